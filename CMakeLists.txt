@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(weft VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A GPU runtime for WGSL kernels and array expressions")
+
+option(WEFT_CUDA "Build the CUDA back end (its driver is loaded at run time)" ON)
+option(WEFT_BUILD_COMMAND "Build the weft command" ON)
+option(WEFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(WEFT_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+include(cmake/layers.cmake)
+include(cmake/embed.cmake)
+
+add_subdirectory(src)
+if(WEFT_BUILD_COMMAND AND EXISTS "${PROJECT_SOURCE_DIR}/cli/CMakeLists.txt")
+  add_subdirectory(cli)
+endif()
+if(WEFT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

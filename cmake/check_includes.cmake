@@ -1,0 +1,12 @@
+# Fails if a file under ROOT includes an internal header outside the comma-separated ALLOWED layers.
+string(REPLACE "," "|" layers "${ALLOWED}")
+file(GLOB_RECURSE files "${ROOT}/*.cpp" "${ROOT}/*.hpp")
+foreach(file IN LISTS files)
+  file(STRINGS "${file}" includes REGEX "^#include \"")
+  foreach(include IN LISTS includes)
+    if(NOT include MATCHES "^#include \"(weft|${layers})/")
+      message(FATAL_ERROR "${file}: ${include} is outside this layer and those below it")
+    endif()
+  endforeach()
+endforeach()
+file(TOUCH "${STAMP}")

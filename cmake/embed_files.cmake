@@ -1,0 +1,13 @@
+# Writes to OUTPUT the C++ source that weft_embed describes.
+string(REPLACE "|" ";" files "${FILES}")
+string(REGEX MATCH "^(.*)::([^:]*)$" ignored "${FUNCTION}")
+set(text "#include \"base/embedded.hpp\"\n\nnamespace ${CMAKE_MATCH_1} {\n")
+string(APPEND text "std::span<const weft::EmbeddedFile> ${CMAKE_MATCH_2}() {\n")
+string(APPEND text "  static const weft::EmbeddedFile files[] = {\n")
+foreach(file IN LISTS files)
+  get_filename_component(name "${file}" NAME)
+  file(READ "${file}" contents)
+  string(APPEND text "{\"${name}\", R\"embedded(${contents})embedded\"},\n")
+endforeach()
+string(APPEND text "  };\n  return files;\n}\n}\n")
+file(WRITE "${OUTPUT}" "${text}")

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "weft/number.hpp"
+
+namespace weft {
+
+/// A value for one of a kernel's `override` declarations.
+struct Override {
+  std::string name;  ///< The override's name, or its `@id` in decimal.
+  Number value;      ///< Converted to the declared type; an error if it does not fit.
+};
+
+/// How to make a kernel from source text.
+struct KernelOptions {
+  std::string entry;                   ///< The entry point; may be empty if there is only one.
+  std::vector<Override> overrides;     ///< Values for `override` declarations.
+  std::string file = "kernel.wgsl";    ///< The source's name in messages and profilers.
+  std::vector<std::string> unchecked;  ///< Variables whose indices are trusted to be in bounds.
+  bool fast_math = false;              ///< Allows approximate division, roots and functions.
+};
+
+}  // namespace weft

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compiler/ir/module.hpp"
+
+namespace weft::passes {
+
+/// The choices that `lower` leaves to its caller.
+struct LowerOptions {
+  bool long_arrays = false;            ///< A runtime-sized array may have 2^31 elements or more.
+  bool split_grid = false;             ///< Runs `offset_grid`, which adds a binding.
+  std::vector<std::string> unchecked;  ///< Variables that get no bounds checks.
+  bool validate = false;               ///< Runs the validator after every pass.
+};
+
+/// Runs every pass in passes.hpp, which leaves what a scalar target such as CUDA can print.
+void lower(ir::Module& module, const LowerOptions& options);
+
+}  // namespace weft::passes

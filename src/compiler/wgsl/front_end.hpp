@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/source.hpp"
+#include "compiler/ir/module.hpp"
+#include "weft/kernel_options.hpp"
+
+namespace weft::wgsl {
+
+/// What a valid source declares.
+struct Summary {
+  std::vector<std::string> entries;    ///< The compute entry points.
+  std::vector<std::string> overrides;  ///< The names of the `override` declarations.
+  std::vector<std::string> warnings;   ///< Located messages.
+};
+
+/// Checks the whole of `source`, and throws a located error at its first fault.
+Summary check(const Source& source);
+
+/// Checks `source` and translates one entry point, which may be left empty if there is only one.
+std::unique_ptr<ir::Module> translate(Source source, std::string_view entry = {},
+                                      std::span<const Override> overrides = {});
+
+}  // namespace weft::wgsl

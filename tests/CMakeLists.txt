@@ -1,0 +1,27 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+
+# weft_tests(NAME [LIBRARY...]) builds the sources of the calling folder, and of those under it,
+# as the test program build/tests/NAME_tests.
+function(weft_tests name)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+  add_executable(${name}_tests ${files})
+  weft_configure(${name}_tests)
+  target_include_directories(${name}_tests PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main rapidcheck)
+  set_target_properties(${name}_tests PROPERTIES
+                        RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+  if(NOT MSVC)
+    # Test bodies run once: optimising them costs more than it saves.
+    target_compile_options(${name}_tests PRIVATE -O0)
+  endif()
+  add_test(NAME ${name} COMMAND ${name}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES
+    ENVIRONMENT "RC_PARAMS=seed=1;WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt")
+foreach(folder IN LISTS folders)
+  get_filename_component(folder "${folder}" DIRECTORY)
+  add_subdirectory("${folder}")
+endforeach()
