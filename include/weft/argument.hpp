@@ -1,0 +1,77 @@
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+#include <type_traits>
+
+#include "weft/buffer.hpp"
+#include "weft/number.hpp"
+#include "weft/reflection.hpp"
+
+namespace weft {
+
+/// Something other than a buffer that a kernel's variable can be bound to, such as an `Array`.
+class Bindable {
+ public:
+  /// The memory on `device` for the variable `binding`, asked for just before each run or replay.
+  virtual RawBuffer bind(const Device& device, const BindingInfo& binding) const = 0;
+  /// Called once a run or replay that can write `bound`, the result of `bind`, has been queued.
+  virtual void written(const RawBuffer& bound) const = 0;
+  /// A copy that a command list keeps.
+  virtual std::unique_ptr<Bindable> retain() const = 0;
+  virtual ~Bindable() = default;
+};
+
+/// One named value for a kernel's variable. It refers to what it was made from, so it is for
+/// passing straight to a call: `kernel.run(grid, {{"signal", buffer}, {"rate", 0.5}})`.
+/// A name such as "params.scale" sets one member of a structure.
+class Argument {
+ public:
+  /// A buffer or a slice, for a storage or uniform variable.
+  Argument(std::string_view name, const RawBuffer& buffer) : name_(name), buffer_(&buffer) {}
+  /// An array.
+  Argument(std::string_view name, const Bindable& bindable) : name_(name), bindable_(&bindable) {}
+  /// A scalar, converted to the declared type; an error if it does not fit.
+  Argument(std::string_view name, Number number) : name_(name), number_(number) {}
+  /// The same, from a C++ number.
+  template <Element T>
+  Argument(std::string_view name, T number) : Argument(name, Number(number)) {}
+  /// The scalars of a vector, matrix, array or structure in order, each converted.
+  Argument(std::string_view name, std::span<const Number> numbers)
+      : name_(name), numbers_(numbers) {}
+  /// The same, from a list: `{"origin", {1, 2, 3}}`.
+  Argument(std::string_view name, std::initializer_list<Number> numbers)
+      : Argument(name, std::span<const Number>(numbers.begin(), numbers.size())) {}
+  /// Bytes in the variable's own layout.
+  Argument(std::string_view name, std::span<const std::byte> bytes) : name_(name), bytes_(bytes) {}
+  /// A host structure, whose size and layout must be the variable's.
+  template <class T>
+    requires(std::is_aggregate_v<T> && std::is_trivially_copyable_v<T>)
+  Argument(std::string_view name, const T& value)
+      : Argument(name, std::span<const std::byte>(std::as_bytes(std::span(&value, 1)))) {}
+
+ private:
+  friend struct detail::Access;
+  std::string_view name_;
+  const RawBuffer* buffer_ = nullptr;
+  const Bindable* bindable_ = nullptr;
+  Number number_ = 0;
+  std::span<const Number> numbers_;
+  std::span<const std::byte> bytes_;
+};
+
+/// The arguments of one call: a braced list, or a view of a vector.
+class Arguments : public std::span<const Argument> {
+ public:
+  Arguments() = default;
+  /// From a braced list.
+  Arguments(std::initializer_list<Argument> list) : span(list.begin(), list.size()) {}
+  /// From a vector.
+  Arguments(const std::vector<Argument>& list) : span(list) {}
+  /// From a span.
+  Arguments(std::span<const Argument> list) : span(list) {}
+};
+
+}  // namespace weft

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <cstdint>
+#include <iterator>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "weft/adapter.hpp"
+#include "weft/buffer.hpp"
+#include "weft/command_list.hpp"
+#include "weft/kernel.hpp"
+#include "weft/kernel_options.hpp"
+
+namespace weft {
+
+namespace detail {
+class DeviceState;
+struct TimestampState;
+}  // namespace detail
+
+/// The moment at which a device reaches a point in its queue.
+class Timestamp {
+ public:
+  /// Waits for both moments, and gives the device's time from `earlier` to this one.
+  double milliseconds_since(const Timestamp& earlier) const;
+
+ private:
+  friend struct detail::Access;
+  std::shared_ptr<detail::TimestampState> state_;
+};
+
+/// Counters of one device since it was opened.
+struct DeviceStatistics {
+  std::uint64_t bytes_in_use = 0;      ///< Device memory held by buffers.
+  std::uint64_t bytes_pooled = 0;      ///< Device memory kept for reuse.
+  std::uint64_t peak_bytes = 0;        ///< The most in use since `reset_peak`.
+  std::uint64_t dispatches = 0;        ///< Run or replayed.
+  std::uint64_t kernels_compiled = 0;  ///< From source.
+  std::uint64_t kernels_from_disk = 0;
+};
+
+/// One piece of work that a device did while it was profiled.
+struct ProfileRecord {
+  std::string
+      name;  ///< The kernel's file and entry point, or "upload", "readback", "copy", "fill".
+  double milliseconds = 0;
+  std::uint64_t bytes = 0;  ///< Moved, or in the buffers that the kernel was given.
+};
+
+/// A back end's own objects. On CUDA: the `CUdevice`, its primary `CUcontext` and the `CUstream`
+/// on which Weft queues work. They stay Weft's.
+struct NativeHandles {
+  std::uintptr_t device = 0;
+  std::uintptr_t context = 0;
+  std::uintptr_t queue = 0;
+};
+
+/// A shared handle to an open device. Work runs in the order in which it was queued, and any
+/// thread may queue it.
+class Device {
+ public:
+  /// No device; using it is an error.
+  Device() = default;
+
+  /// Whether this refers to a device at all.
+  explicit operator bool() const { return state_ != nullptr; }
+  /// Whether both are handles to the same device.
+  bool operator==(const Device&) const = default;
+  const AdapterInfo& info() const;
+
+  /// A buffer of `size` bytes.
+  RawBuffer allocate(std::uint64_t size, const BufferOptions& options = {}) const;
+  /// A buffer of `count` elements.
+  template <class T>
+  Buffer<T> buffer(std::uint64_t count, const BufferOptions& options = {}) const {
+    return Buffer<T>(allocate(RawBuffer::bytes_of(count, sizeof(T)), options));
+  }
+  /// A buffer that holds a copy of a vector, span or array.
+  template <class Range>
+  auto upload(const Range& values, BufferOptions options = {}) const {
+    using T = std::remove_cvref_t<decltype(*std::data(values))>;
+    options.zeroed = false;
+    Buffer<T> result = buffer<T>(std::size(values), options);
+    result.write({std::data(values), std::size(values)});
+    return result;
+  }
+
+  /// Compiles WGSL, or finds it in the cache in memory or on disk.
+  Kernel kernel(std::string_view source, const KernelOptions& options = {}) const;
+  /// An empty command list.
+  CommandList record() const;
+
+  /// Marks the current end of the queue.
+  Timestamp timestamp() const;
+  /// A future for all the work queued so far.
+  Future<void> finished() const;
+  /// Waits for all the work queued so far, and throws its error if any failed.
+  void wait() const;
+
+  /// Starts timing each piece of work, which slows small ones.
+  void start_profile() const;
+  /// Waits, and returns the work done since `start_profile`.
+  std::vector<ProfileRecord> stop_profile() const;
+
+  DeviceStatistics statistics() const;
+  /// Starts `peak_bytes` again from the bytes now in use.
+  void reset_peak() const;
+  /// Caps the device memory that buffers and the pool hold; nothing lifts the cap.
+  void set_memory_limit(std::optional<std::uint64_t> bytes) const;
+  /// Gives the pool's free memory back to the system.
+  void trim() const;
+
+  NativeHandles native() const;
+
+ private:
+  friend struct detail::Access;
+  std::shared_ptr<detail::DeviceState> state_;
+};
+
+/// Opens "auto", a back end's first device ("cuda") or a given one ("cuda:1"). The same device
+/// gives the same handle each time. One that is not there is an error: no other takes its place.
+Device open_device(std::string_view id);
+
+/// What to choose when several devices would do.
+struct DevicePreference {
+  std::vector<Backend> backends;   ///< The acceptable ones, best first; empty for "auto"'s order.
+  std::optional<DeviceKind> kind;  ///< Comes before other kinds, where there is one.
+  Features features;               ///< Required.
+  std::uint64_t memory_bytes = 0;  ///< The least that is required.
+};
+
+/// Opens the best device that meets `preference`.
+Device choose_device(const DevicePreference& preference = {});
+
+/// The device given to `set_default_device`, else the one that `WEFT_DEVICE` names, else "auto".
+Device default_device();
+
+/// Sets the device on which arrays that have none are evaluated.
+void set_default_device(const Device& device);
+
+}  // namespace weft

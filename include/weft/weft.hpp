@@ -1,0 +1,8 @@
+#pragma once
+
+// All of Weft's public API.
+
+#include "weft/compile.hpp"
+#include "weft/device.hpp"
+#include "weft/error.hpp"
+#include "weft/notice.hpp"
