@@ -1,0 +1,19 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# Everything but main() is a library, so that tests can link it.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+list(REMOVE_ITEM files "${CMAKE_CURRENT_SOURCE_DIR}/main.cpp")
+add_library(weft_command STATIC ${files})
+weft_configure(weft_command)
+target_include_directories(weft_command PUBLIC "${PROJECT_SOURCE_DIR}")
+target_compile_definitions(weft_command PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_command PUBLIC weft PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+include("${CMAKE_CURRENT_SOURCE_DIR}/conform/sources.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_SOURCE_DIR}/bench/sources.cmake" OPTIONAL)
+
+add_executable(weft_program main.cpp)
+weft_configure(weft_program)
+target_link_libraries(weft_program PRIVATE weft_command)
+set_target_properties(weft_program PROPERTIES
+                      OUTPUT_NAME weft RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
