@@ -1,0 +1,55 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <string>
+
+#include "weft/device.hpp"
+#include "weft/error.hpp"
+
+// One body of tests for every device:
+//
+//   using Buffers = weft::test::OnDevice;
+//   INSTANTIATE_TEST_SUITE_P(On, Buffers, weft::test::every_device(), weft::test::device_name);
+//   TEST_P(Buffers, StartZeroed) { EXPECT_EQ(device.buffer<int>(1).read()[0], 0); }
+
+namespace weft::test {
+
+/// Whether `WEFT_REQUIRE_DEVICES`, a list with commas, names `id`.
+inline bool is_required(const std::string& id) {
+  const char* list = std::getenv("WEFT_REQUIRE_DEVICES");
+  return list != nullptr && ("," + std::string(list) + ",").find("," + id + ",") != id.npos;
+}
+
+/// Opens the device that the parameter names. An absent one skips the test, unless it is required.
+class OnDevice : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override {
+    try {
+      device = open_device(GetParam());
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::device_not_found) throw;
+      if (is_required(GetParam())) FAIL() << "a required device is absent: " << error.what();
+      GTEST_SKIP() << error.what();
+    }
+  }
+
+  Device device;
+};
+
+/// The strict interpreter, the robust one, and the GPU.
+inline auto every_device() { return testing::Values("check", "cpu", "cuda"); }
+
+/// The devices on which an access out of bounds is defined, and not an error.
+inline auto robust_devices() { return testing::Values("cpu", "cuda"); }
+
+/// The devices that are fast enough for large data.
+inline auto gpu_devices() { return testing::Values("cuda"); }
+
+/// Names each instance of a test after its device.
+inline std::string device_name(const testing::TestParamInfo<std::string>& info) {
+  return info.param;
+}
+
+}  // namespace weft::test
