@@ -2,7 +2,10 @@
 
 // All of Weft's public API.
 
+#include "weft/array.hpp"
 #include "weft/compile.hpp"
 #include "weft/device.hpp"
 #include "weft/error.hpp"
 #include "weft/notice.hpp"
+#include "weft/npy.hpp"
+#include "weft/ops.hpp"

@@ -1,0 +1,3 @@
+if(TARGET weft_array)
+  weft_tests(array weft)
+endif()
