@@ -36,7 +36,7 @@ class Program {
 
  private:
   struct State;
-  std::shared_ptr<State> state_;
+  std::shared_ptr<const State> state_;
 };
 
 }  // namespace weft::interpreter
