@@ -10,6 +10,10 @@ function(weft_configure target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                            -ffp-contract=off $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # g++ 12 reports overlap in `"literal" + std::string`, where there is none.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
 endfunction()
 
 # weft_layer(FOLDER [ON FOLDER...]) builds every source under src/FOLDER as the library

@@ -117,4 +117,25 @@ inline Node* root_of(Node* pointer) {
   return pointer;
 }
 
+/// The bytes of the widest single access, and so the most alignment that any access relies on.
+constexpr std::uint64_t widest_access = 16;
+
+/// The array type that a `load_run` or `store_run` moves; null for any other node.
+inline const Type* run_type_of(const Node& node) {
+  if (node.op == Op::load_run) return node.type;
+  return node.op == Op::store_run ? node.operands[2]->type : nullptr;
+}
+
+/// The workgroup memory that a variable of `type` takes, as WebGPU counts it.
+inline std::uint64_t workgroup_bytes(const Type& type) { return (type.size + 15) / 16 * 16; }
+
+/// The workgroup memory that a module takes.
+inline std::uint64_t workgroup_bytes(const Module& module) {
+  std::uint64_t bytes = 0;
+  for (const Global& global : module.globals) {
+    if (global.space() == Space::workgroup) bytes += workgroup_bytes(*global.type());
+  }
+  return bytes;
+}
+
 }  // namespace weft::ir

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -89,6 +90,9 @@ enum class Op : std::uint8_t {
 
 // clang-format on
 
+/// How many operations there are.
+constexpr std::size_t op_count = static_cast<std::size_t>(Op::quad_swap_diagonal) + 1;
+
 /// The families of operations, as the comments in `Op` group them.
 enum class Family : std::uint8_t {
   value,
@@ -117,6 +121,12 @@ enum class BuiltinValue : std::uint8_t {
 
 /// The family of `op`.
 Family family_of(Op op);
+/// Whether `op` reads through its first operand, a pointer.
+bool reads_memory(Op op);
+/// Whether `op` writes through its first operand, a pointer.
+bool writes_memory(Op op);
+/// Whether `op` does either.
+inline bool accesses_memory(Op op) { return reads_memory(op) || writes_memory(op); }
 /// The WGSL name of a built-in function, such as "inverseSqrt"; the enumerator's name otherwise.
 std::string_view name_of(Op op);
 /// The WGSL spelling.

@@ -30,6 +30,14 @@ double decode_real(Scalar scalar, Bits bits);
 /// An integer or boolean, sign-extended if its type is signed.
 std::int64_t decode_integer(Scalar scalar, Bits bits);
 
+/// The least and greatest values that a float type and an integer type both hold.
+struct CommonRange {
+  double low;
+  double high;
+};
+/// The range to which `Op::convert` clamps a float on its way to an integer.
+CommonRange common_range(Scalar real, Scalar integer);
+
 /// What WGSL refuses in a constant expression, though it has a defined result at run time.
 enum class Fault : std::uint8_t {
   none,
