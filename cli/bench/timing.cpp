@@ -1,0 +1,39 @@
+#include "cli/bench/timing.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+
+namespace weft::benchmark {
+
+double milliseconds_of(const std::function<void()>& action) {
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  const auto elapsed = std::chrono::steady_clock::now() - start;
+  return std::chrono::duration<double, std::milli>(elapsed).count();
+}
+
+double median(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  return samples.at(samples.size() / 2);
+}
+
+double median_milliseconds(const Device& device, const std::function<void()>& call) {
+  const auto batch = [&](int calls) {
+    device.wait();
+    const double total = milliseconds_of([&] {
+      for (int i = 0; i < calls; ++i) call();
+      device.wait();
+    });
+    return total / calls;
+  };
+  const DeviceKind kind = device.info().kind;
+  const bool gpu = kind == DeviceKind::discrete_gpu || kind == DeviceKind::integrated_gpu;
+  batch(2);
+  const double calls = std::clamp(std::ceil((gpu ? 100 : 10) / batch(2)), 1.0, 1000.0);
+  std::vector<double> samples(gpu ? 7 : 3);
+  for (double& sample : samples) sample = batch(static_cast<int>(calls));
+  return median(samples);
+}
+
+}  // namespace weft::benchmark

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "weft/device.hpp"
+
+// Weft and every peer are timed in the same way. A batch is calls queued back to back, each with a
+// result of its own where the library allocates one, and then a wait for the device. Its time is
+// the host's, from an idle device to the end of the wait, because not every peer offers device
+// timestamps. Two calls warm up; two more show how many fill 100 ms, so that the wait is a
+// thousandth of a batch; the figure is the median of seven such batches, divided by their calls.
+
+namespace weft::benchmark {
+
+/// The host's time for `action`.
+double milliseconds_of(const std::function<void()>& action);
+
+double median(std::vector<double> samples);
+
+/// The time for one `call`, which queues work on `device`. A CPU gets three batches of 10 ms.
+double median_milliseconds(const Device& device, const std::function<void()>& call);
+
+}  // namespace weft::benchmark
