@@ -18,15 +18,13 @@ constexpr double reduction_error = 1e-6;
 struct Computation {
   Array (*expression)(const Array& a, const Array& b);
   std::function<Expected(Floats a, Floats b, std::uint64_t index)> expected;
-  Shape shape;  ///< Of the inputs; empty for one dimension.
+  std::optional<Shape> shape;  ///< Of the inputs, if they have more than one dimension.
 };
 
 Measurement measure(Workload& workload, const Computation& computation) {
   const Device& device = workload.device;
-  const Shape shape = computation.shape.empty() ? Shape{std::ssize(workload.a().host)}  //
-                                                : computation.shape;
-  const Array a(workload.a().buffer, shape);
-  const Array b(workload.b().buffer, shape);
+  const Array a(workload.a().buffer, computation.shape);
+  const Array b(workload.b().buffer, computation.shape);
   Measurement result{median_milliseconds(device, [&] { computation.expression(a, b).eval(); })};
 
   // The checked result must not find a right answer left in the pool: it finds poison there.
@@ -36,10 +34,9 @@ Measurement measure(Workload& workload, const Computation& computation) {
   workload.poisoned(checked.size());
   device.wait();
   device.reset_peak();
+  const std::uint64_t needed = device.statistics().bytes_in_use + checked.size_bytes();
   checked.eval();
-  device.wait();
-  const DeviceStatistics after = device.statistics();
-  result.temporary_bytes = after.peak_bytes - after.bytes_in_use;
+  result.temporary_bytes = std::max(device.statistics().peak_bytes, needed) - needed;
 
   const Floats host_a = workload.a().host;
   const Floats host_b = workload.b().host;
@@ -93,7 +90,7 @@ Computation row_sums(std::int64_t side) {
             const auto term = [&](std::uint64_t i) { return a[row * side + i]; };
             return expected_sum(side, term, reduction_error);
           },
-          {side, side}};
+          Shape{side, side}};
 }
 
 Computation column_sums(std::int64_t side) {
@@ -102,7 +99,7 @@ Computation column_sums(std::int64_t side) {
             const auto term = [&](std::uint64_t i) { return a[i * side + column]; };
             return expected_sum(side, term, reduction_error);
           },
-          {side, side}};
+          Shape{side, side}};
 }
 
 Measurement measure_copy(Workload& workload) {
@@ -126,7 +123,7 @@ std::vector<Row> array_rows(const Sizes& sizes) {
   const std::uint64_t bytes = sizes.elements() * sizeof(float);
   const auto row = [&](std::string_view name, std::string_view work, int passes,
                        const Target& target, const Computation& computation) {
-    const bool square = !computation.shape.empty();
+    const bool square = computation.shape.has_value();
     return Row{formatted("{} {}", name, square ? sizes.square_text() : sizes.elements_text()),
                formatted("{}:{}", work, square ? sizes.side : sizes.elements()), passes * bytes,
                target,

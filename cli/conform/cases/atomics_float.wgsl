@@ -2,7 +2,7 @@
 // groups: 4
 // types: f32 f64
 // src: T 0.25 -3
-// dst: T 64 -64 63.75 -765 -3 -768 -3 0.25
+// dst: T 64 -64 8160 765 -3 -768 -3 0.25
 var<storage> src: array<T>;
 var<storage, read_write> dst: array<atomic<T>>;
 var<workgroup> partial: atomic<T>;
@@ -11,8 +11,8 @@ var<workgroup> partial: atomic<T>;
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) i: u32) {
   atomicAdd(&dst[0], src[0]);
   atomicSub(&dst[1], src[0]);
-  atomicMax(&dst[2], src[0] * T(id.x));
-  atomicMin(&dst[3], src[1] * T(id.x));
+  atomicAdd(&dst[2], src[0] * T(id.x));
+  if id.x > 0u { atomicSub(&dst[3], src[1]); }
   atomicStore(&dst[4], src[1]);
   atomicAdd(&partial, src[1]);
   workgroupBarrier();
