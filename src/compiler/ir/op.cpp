@@ -253,6 +253,13 @@ Family family_of(Op op) {
   return op < Op::subgroup_add ? Family::barrier : Family::subgroup;
 }
 
+bool is_pure(Op op) {
+  const Family family = family_of(op);
+  return family == Family::composite || family == Family::componentwise ||
+         family == Family::derived || op == Op::member || op == Op::element ||
+         op == Op::array_length;
+}
+
 bool reads_memory(Op op) {
   return op == Op::load || op == Op::load_run || op == Op::workgroup_uniform_load ||
          (family_of(op) == Family::atomic && op != Op::atomic_store);

@@ -121,6 +121,12 @@ enum class BuiltinValue : std::uint8_t {
 
 /// The family of `op`.
 Family family_of(Op op);
+/// Whether `op` leaves its block.
+constexpr bool is_jump(Op op) {
+  return op == Op::break_ || op == Op::continue_ || op == Op::return_;
+}
+/// Whether the result of `op` depends on its operands alone, within one invocation.
+bool is_pure(Op op);
 /// Whether `op` reads through its first operand, a pointer.
 bool reads_memory(Op op);
 /// Whether `op` writes through its first operand, a pointer.

@@ -27,8 +27,6 @@ bool is_composite(const Type* type) {
   return is_indexable(type) || type->is(Type::Kind::structure);
 }
 
-bool is_jump(Op op) { return op == Op::break_ || op == Op::continue_ || op == Op::return_; }
-
 // The ways in which a statement can end, other than by returning.
 struct Exits {
   bool next = false;

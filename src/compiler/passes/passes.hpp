@@ -41,6 +41,10 @@ void check_bounds(ir::Module& module, bool long_arrays, std::span<const std::str
 /// dispatch's first workgroup, then the size of the whole grid in workgroups.
 void offset_grid(ir::Module& module);
 
+/// Computes each pure value once, folds constants, and replaces a load of a scalar variable with
+/// the value that it is known to hold.
+void share_values(ir::Module& module);
+
 /// Removes instructions that have no effect and whose results are not used.
 void remove_dead_code(ir::Module& module);
 

@@ -1,0 +1,302 @@
+#include "compiler/emit/cuda/cuda.hpp"
+
+#include <algorithm>
+#include <map>
+#include <unordered_set>
+
+#include "base/format.hpp"
+#include "compiler/emit/c/printer.hpp"
+#include "compiler/emit/cuda/lanes.hpp"
+#include "compiler/emit/cuda/prelude.hpp"
+#include "compiler/emit/cuda/scalars.hpp"
+#include "compiler/emit/cuda/types.hpp"
+
+namespace weft::emit {
+namespace {
+
+using namespace ir;
+
+constexpr std::uint64_t max_static_shared_bytes = 48 * 1024;
+constexpr std::uint32_t warp_size = 32;
+
+bool ends_in_runtime_array(const Type& type) {
+  return (type.members.empty() ? type : *type.members.back().type).is_runtime_array();
+}
+
+// CUDA has no module-scope variables that belong to one launch or one invocation, so the kernel
+// declares them all, and each function takes those that it uses as further parameters.
+class CudaPrinter final : Printer {
+ public:
+  CudaPrinter(const Module& module, const CudaOptions& options)
+      : Printer(module), options_(options), types_(names_), lanes_(module) {
+    walk(module, [&](const Node& node) {
+      if (writes_memory(node.op)) written_.insert(root_of(node.operands[0]));
+      const Family family = family_of(node.op);
+      synchronizes_ |= family == Family::atomic || family == Family::barrier;
+    });
+  }
+
+  CudaSource run() {
+    const std::string entry = names_.claim(module_.entry().name);
+    name_globals();
+    for (const Function* function : module_.functions) {
+      if (function != &module_.entry()) print_function(*function);
+    }
+    const std::uint64_t bytes = workgroup_bytes(module_);
+    const std::uint64_t dynamic_bytes = bytes > max_static_shared_bytes ? bytes : 0;
+    print_kernel(entry, dynamic_bytes != 0);
+    const std::string text = types_.declarations() + tables_ + code_;
+    return {cuda_prelude(text) + text, entry, dynamic_bytes};
+  }
+
+ private:
+  struct Variable {
+    std::string name;
+    bool is_pointer = false;
+  };
+
+  void name_globals() {
+    std::size_t binding = 0;
+    for (const Global& global : module_.globals) {
+      Variable variable{names_.claim(global.pointer->name), global.space() == Space::storage};
+      if (global.is_binding() && binding < options_.in_buffer.size()) {
+        variable.is_pointer |= options_.in_buffer[binding++];
+      }
+      const bool dereferences = variable.is_pointer && !global.type()->is_runtime_array();
+      define(*global.pointer, dereferences ? formatted("(*{})", variable.name) : variable.name);
+      variables_[global.pointer] = std::move(variable);
+    }
+  }
+
+  std::string length_of(const Node* global) const { return variables_.at(global).name + "length"; }
+
+  // A promise that nothing else reaches the memory lets loads move and use the read-only cache. It
+  // would also let written values stay in registers across a barrier, so it is not made of those.
+  bool is_unaliased(const Global& global) const {
+    return !options_.aliased && (!synchronizes_ || !written_.contains(global.pointer));
+  }
+
+  std::string parameter_for(const Global& global, bool of_kernel) {
+    const Variable& variable = variables_.at(global.pointer);
+    const Type& type = *global.type();
+    const bool is_constant = global.is_binding() && !written_.contains(global.pointer);
+    const std::string declared =
+        formatted("{}{}", is_constant ? "const " : "",
+                  type.is_runtime_array() ? types_.slot(type) : type_name(type));
+    if (!variable.is_pointer) {
+      return formatted("{}{}{} {}", of_kernel ? "__grid_constant__ " : "", declared,
+                       of_kernel ? "" : "&", variable.name);
+    }
+    std::string text =
+        formatted("{}* {}{}", declared, of_kernel && is_unaliased(global) ? "__restrict__ " : "",
+                  variable.name);
+    if (!ends_in_runtime_array(type)) return text;
+    return formatted("{}, {} {}", text, options_.long_arrays ? "u64" : "u32",
+                     length_of(global.pointer));
+  }
+
+  void print_function(const Function& function) {
+    std::vector<std::string> parameters;
+    for (const Node* parameter : function.parameters) {
+      define(*parameter, identifier(*parameter));
+      parameters.push_back(formatted("{} {}", type_name(*parameter->type), text_of(*parameter)));
+    }
+    for (const Global* global : globals_of(function))
+      parameters.push_back(parameter_for(*global, false));
+    if (lanes_.is_needed_in(function)) parameters.emplace_back("u32 lanes");
+    const std::string& name = functions_[&function] = names_.claim(function.name);
+    line("");
+    locate(function.location);
+    open(formatted("__device__ inline {} {}({})", type_name(*function.result), name,
+                   comma_separated(parameters)));
+    print(function.body);
+    close();
+  }
+
+  void print_kernel(const std::string& name, bool has_dynamic_memory) {
+    std::vector<std::string> parameters;
+    for (const Global& global : module_.globals) {
+      if (global.is_binding()) parameters.push_back(parameter_for(global, true));
+    }
+    line("");
+    locate(module_.entry().location);
+    open(formatted("extern \"C\" __global__ void __launch_bounds__({}) {}({})",
+                   module_.invocations(), name, comma_separated(parameters)));
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      const std::uint32_t size = module_.workgroup_size[axis];
+      if (size > 1) line(formatted("__builtin_assume({} < {}u);", local_id(axis), size));
+    }
+    declare_globals(has_dynamic_memory);
+    if (lanes_.is_needed_in(module_.entry())) line(formatted("u32 lanes = {};", launched_lanes()));
+    print(module_.entry().body);
+    close();
+  }
+
+  void declare_globals(bool has_dynamic_memory) {
+    if (has_dynamic_memory) line("extern __shared__ vec<u32, 4> workgroup_memory[];");
+    std::uint64_t offset = 0;
+    for (const Global& global : module_.globals) {
+      if (global.is_binding()) continue;
+      const std::string type = type_name(*global.type());
+      const std::string& name = variables_.at(global.pointer).name;
+      if (global.space() == Space::private_) {
+        const Node* initial = global.initializer;
+        line(formatted("{} {} = {};", type, name, initial != nullptr ? text_of(*initial) : "{}"));
+      } else if (has_dynamic_memory) {
+        line(formatted("auto& {} = *({}*)&workgroup_memory[{}];", name, type, offset / 16));
+        offset += workgroup_bytes(*global.type());
+      } else {
+        line(formatted("alignas(16) __shared__ {} {};", type, name));
+      }
+    }
+  }
+
+  std::string local_id(std::size_t axis) const {
+    return module_.workgroup_size[axis] == 1 ? "0u" : formatted("threadIdx.{}", "xyz"[axis]);
+  }
+
+  std::string local_index() const {
+    const auto& [x, y, z] = module_.workgroup_size;
+    if (y * z == 1) return local_id(0);
+    return formatted("({} + {}u * ({} + {}u * {}))", local_id(0), x, local_id(1), y, local_id(2));
+  }
+
+  // The last warp of a workgroup may be short.
+  std::string launched_lanes() const {
+    const std::uint32_t rest = module_.invocations() % warp_size;
+    if (rest == 0) return "~0u";
+    return formatted("{} < {}u ? ~0u : {:#x}u", local_index(), module_.invocations() - rest,
+                     (1U << rest) - 1);
+  }
+
+  std::string builtin_component(const Node& node, std::size_t axis) const {
+    const char letter = "xyz"[axis];
+    switch (static_cast<BuiltinValue>(node.literals[0])) {
+      case BuiltinValue::local_invocation_id: return local_id(axis);
+      case BuiltinValue::local_invocation_index: return local_index();
+      case BuiltinValue::global_invocation_id:
+        return formatted("({}(blockIdx.{}) * {}u + {})", name_of(node.type->scalar), letter,
+                         module_.workgroup_size[axis], local_id(axis));
+      case BuiltinValue::workgroup_id: return formatted("blockIdx.{}", letter);
+      case BuiltinValue::num_workgroups: return formatted("gridDim.{}", letter);
+      case BuiltinValue::subgroup_invocation_id:
+        return formatted("({} % {}u)", local_index(), warp_size);
+      case BuiltinValue::subgroup_id: return formatted("({} / {}u)", local_index(), warp_size);
+      case BuiltinValue::subgroup_size: return formatted("{}u", warp_size);
+      default: return formatted("{}u", (module_.invocations() + warp_size - 1) / warp_size);
+    }
+  }
+
+  std::string builtin(const Node& node) {
+    if (node.type->is_scalar()) return builtin_component(node, 0);
+    return types_.composite(*node.type, {builtin_component(node, 0), builtin_component(node, 1),
+                                         builtin_component(node, 2)});
+  }
+
+  std::string call(const Node& node, std::vector<std::string> arguments) {
+    for (const Global* global : globals_of(*node.callee)) {
+      arguments.push_back(variables_.at(global->pointer).name);
+      if (ends_in_runtime_array(*global->type())) arguments.push_back(length_of(global->pointer));
+    }
+    if (lanes_.is_needed_in(*node.callee)) arguments.emplace_back("lanes");
+    return formatted("{}({})", functions_.at(node.callee), comma_separated(arguments));
+  }
+
+  std::string array_length(const Node& node) const {
+    const std::string length = length_of(root_of(node.operands[0]));
+    const bool is_wide = node.type->scalar == Scalar::u64;
+    if (is_wide == options_.long_arrays) return length;
+    return is_wide ? formatted("u64({})", length)
+                   : formatted("u32(min({}, 0xffffffffull))", length);
+  }
+
+  // Narrow elements travel packed in 32-bit words.
+  static std::string run_access(const Node& node, std::vector<std::string> operands) {
+    const Type& run = *run_type_of(node);
+    const bool is_packed = run.stride < 4 && run.size >= 4;
+    if (!node.operands[0]->type->element->is_runtime_array()) operands[0] += ".at";
+    return formatted("{}<{}, {}>({})", name_of(node.op),
+                     is_packed ? "u32" : name_of(run.element->scalar), run.count,
+                     comma_separated(operands));
+  }
+
+  std::string part(const Node& node, const std::vector<std::string>& operands) {
+    const Type* base = node.operands[0]->type;
+    const Type& type = base->is_pointer() ? *base->element : *base;
+    if (type.is(Type::Kind::structure)) return types_.member(type, operands[0], node.literals[0]);
+    return CudaTypes::element(
+        type, operands[0], operands.size() > 1 ? operands[1] : formatted("{}", node.literals[0]));
+  }
+
+  std::string type_name(const Type& type) override { return types_.name(type); }
+
+  // An array becomes a table in memory, so that indexing it does not first build it.
+  std::string constant(const Node& node) override {
+    const Type& type = *node.type;
+    if (node.literals.empty()) return types_.constant(type, nullptr);
+    if (!type.is(Type::Kind::array)) return types_.constant(type, node.literals.data());
+    std::string& name = table_names_[{&type, node.literals}];
+    if (name.empty()) {
+      name = formatted("table{}", table_names_.size());
+      const std::string value = types_.constant(type, node.literals.data());
+      tables_ += formatted("__device__ constexpr auto {} = {};\n", name, value);
+    }
+    return name;
+  }
+
+  std::string operation(const Node& node, const std::vector<std::string>& operands) override {
+    const Type& first = *(node.operands.empty() ? node.type : node.operands[0]->type);
+    switch (family_of(node.op)) {
+      case Family::componentwise: return cuda_arithmetic(node.op, first.scalar, operands);
+      case Family::atomic:
+        return cuda_atomic(node.op, first.element->scalar, type_name(*node.type), operands);
+      case Family::barrier: return "__syncthreads()";
+      case Family::subgroup: return cuda_subgroup(node.op, first.scalar, operands);
+      default: break;
+    }
+    switch (node.op) {
+      case Op::call: return call(node, operands);
+      case Op::member:
+      case Op::element:
+      case Op::extract:
+      case Op::index: return part(node, operands);
+      case Op::array_length: return array_length(node);
+      case Op::load_run:
+      case Op::store_run: return run_access(node, operands);
+      case Op::construct: return types_.composite(*node.type, operands);
+      case Op::convert: return cuda_conversion(first.scalar, node.type->scalar, operands[0]);
+      case Op::bitcast: return formatted("as<{}>({})", type_name(*node.type), bare(operands[0]));
+      case Op::builtin_value: return builtin(node);
+      default: fail(ErrorCode::internal, "{} was not lowered for CUDA", name_of(node.op));
+    }
+  }
+
+  void print_if_any(const std::string& statements) {
+    if (!statements.empty()) line(statements);
+  }
+  void before(const Node& owner) override {
+    print_if_any(lanes_.before(owner, owner.operands.empty() ? "" : text_of(*owner.operands[0])));
+  }
+  void enter(const Node& owner, std::size_t block) override {
+    print_if_any(lanes_.enter(owner, block));
+  }
+  void after(const Node& owner) override { print_if_any(lanes_.after(owner)); }
+
+  const CudaOptions& options_;
+  CudaTypes types_;
+  LaneTracker lanes_;
+  std::unordered_set<const Node*> written_;
+  bool synchronizes_ = false;
+  std::unordered_map<const Node*, Variable> variables_;
+  std::unordered_map<const Function*, std::string> functions_;
+  std::map<std::pair<const Type*, std::vector<Bits>>, std::string> table_names_;
+  std::string tables_;
+};
+
+}  // namespace
+
+CudaSource cuda(const Module& module, const CudaOptions& options) {
+  return CudaPrinter(module, options).run();
+}
+
+}  // namespace weft::emit

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "compiler/emit/c/names.hpp"
+#include "compiler/ir/module.hpp"
+
+namespace weft::emit {
+
+/// Spells types and their values in CUDA C++, with WGSL's layout.
+class CudaTypes {
+ public:
+  explicit CudaTypes(Names& names) : names_(names) {}
+
+  /// The type's name. A structure is declared when it is first named.
+  const std::string& name(const ir::Type& type);
+  /// The type of the slots of an array or matrix: its element's, padded if the stride is larger.
+  std::string slot(const ir::Type& sequence);
+  /// A value of a composite type, from expressions for its parts.
+  std::string composite(const ir::Type& type, std::vector<std::string> parts);
+  /// A constant, from the bits of its scalars; zero if `leaves` is null.
+  std::string constant(const ir::Type& type, const ir::Bits* leaves);
+  /// Element `index` of `base`, a vector, matrix or array. A runtime-sized array is a pointer.
+  static std::string element(const ir::Type& type, const std::string& base, std::string_view index);
+  /// Member `number` of the structure `base`.
+  std::string member(const ir::Type& type, const std::string& base, std::uint64_t number);
+
+  /// The declarations of the structures named so far.
+  const std::string& declarations() const { return declarations_; }
+
+ private:
+  struct Field {
+    std::string name;
+    bool follows_padding = false;
+  };
+
+  std::string spell(const ir::Type& type);
+  std::string declare(const ir::Type& type);
+
+  Names& names_;
+  std::unordered_map<const ir::Type*, std::string> spellings_;
+  std::unordered_map<const ir::Type*, std::vector<Field>> fields_;
+  std::string declarations_;
+};
+
+}  // namespace weft::emit

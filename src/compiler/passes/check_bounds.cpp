@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <unordered_map>
+
+#include "base/format.hpp"
+#include "compiler/ir/term.hpp"
+#include "compiler/passes/passes.hpp"
+#include "compiler/passes/ranges.hpp"
+#include "compiler/passes/rewrite.hpp"
+
+namespace weft::passes {
+namespace {
+
+using namespace ir;
+
+// Conditions are null where they are known to hold.
+Node* both(Builder& builder, Node* first, Node* second) {
+  if (first == nullptr || second == nullptr) return first == nullptr ? second : first;
+  return builder.op(Op::bit_and, {first, second});
+}
+
+// An index and the length that it must be under, in one unsigned type. A negative index is then
+// at least 2^31, which is why 32 bits serve only arrays that are shorter than that.
+struct Bound {
+  Term index;
+  Term length;
+};
+
+class Checker {
+ public:
+  Checker(const Module& module, bool long_arrays, std::span<const std::string> unchecked)
+      : long_arrays_(long_arrays), unchecked_(unchecked), safe_(find_safe_indexing(module)) {}
+
+  Node* operator()(Builder& builder, Node& node) {
+    if (node.op == Op::index) return safe_.contains(&node) ? &node : check_index(builder, node);
+    if (node.op != Op::member && node.op != Op::element && !accesses_memory(node.op)) return &node;
+    Node* valid = validity_[node.operands[0]];
+    if (accesses_memory(node.op)) {
+      if (run_type_of(node) != nullptr && !safe_.contains(&node))
+        return check_run(builder, node, valid);
+      node.guard = valid;
+      return &node;
+    }
+    if (node.op == Op::element && !safe_.contains(&node) && !is_trusted(node)) {
+      const Bound bound = bound_of(builder, node);
+      node.operands[1] = bound.index;
+      valid = both(builder, valid, bound.index < bound.length);
+    }
+    validity_[&node] = valid;
+    return &node;
+  }
+
+ private:
+  bool is_trusted(Node& pointer) const {
+    const Node* root = root_of(&pointer);
+    return root->op == Op::global && std::ranges::count(unchecked_, root->name) != 0;
+  }
+
+  Bound bound_of(Builder& builder, const Node& node) const {
+    Node* base = node.operands[0];
+    const Type& type = base->type->is_pointer() ? *base->type->element : *base->type;
+    const bool is_long = type.is_runtime_array() ? long_arrays_ : type.count >> 31 != 0;
+    const bool is_wide = is_long || bit_width(node.operands[1]->type->scalar) == 64;
+    const Type* word = builder.types().scalar(is_wide ? Scalar::u64 : Scalar::u32);
+    Node* length = type.is_runtime_array() ? builder.append(Op::array_length, word, {base})
+                                           : builder.constant(word, {type.count});
+    return {Term(builder, node.operands[1]).as(word->scalar), Term(builder, length)};
+  }
+
+  Node* check_index(Builder& builder, const Node& node) const {
+    const Bound bound = bound_of(builder, node);
+    Node* result = builder.variable(node.type);
+    Node* test = builder.statement(Op::if_, {bound.index < bound.length});
+    builder.inside(test->blocks[0],
+                   [&] { builder.store(result, builder.index(node.operands[0], bound.index)); });
+    return builder.load(result);
+  }
+
+  // A whole run is one wide access. Only the run that holds the array's end goes by elements.
+  Node* check_run(Builder& builder, const Node& node, Node* valid) const {
+    const bool loads = node.op == Op::load_run;
+    const Bound bound = bound_of(builder, node);
+    const Term size = bound.length.integer(static_cast<std::int64_t>(run_type_of(node)->count));
+    const Term whole_runs = bound.length / size;
+    Node* result = loads ? builder.variable(node.type) : nullptr;
+    Node* test = builder.statement(Op::if_, {both(builder, valid, bound.index < whole_runs)});
+    builder.inside(test->blocks[0], [&] {
+      Node* run = builder.append(node.op, node.type, node.operands);
+      run->operands[1] = bound.index;
+      if (loads) builder.store(result, run);
+    });
+    builder.inside(test->blocks[1], [&] {
+      Node* last =
+          builder.statement(Op::if_, {both(builder, valid, bound.index.equals(whole_runs))});
+      builder.inside(last->blocks[0], [&] {
+        access_elements(builder, node, whole_runs * size, bound.length, result);
+      });
+    });
+    return loads ? builder.load(result) : nullptr;
+  }
+
+  static void access_elements(Builder& builder, const Node& run, Term first, Term length,
+                              Node* result) {
+    for (std::uint32_t i = 0; i + 1 < run_type_of(run)->count; ++i) {
+      const Term position = first + first.integer(i);
+      Node* inside = position < length;
+      Node* element = builder.element(run.operands[0], position);
+      Node* access = result != nullptr
+                         ? builder.load(element)
+                         : builder.store(element, builder.extract(run.operands[2], i));
+      access->guard = inside;
+      if (result != nullptr) builder.store(builder.part(result, i), access);
+    }
+  }
+
+  bool long_arrays_;
+  std::span<const std::string> unchecked_;
+  std::unordered_set<const Node*> safe_;
+  std::unordered_map<const Node*, Node*> validity_;  // of each pointer
+};
+
+void require_declared(const Module& module, const std::string& name) {
+  const auto is_named = [&](const Global& global) { return global.pointer->name == name; };
+  if (std::ranges::any_of(module.globals, is_named)) return;
+  if (std::ranges::count(module.unused_bindings, name) != 0) return;
+  fail(ErrorCode::invalid_argument, "{}: '{}' is listed as unchecked, but {} has no such variable",
+       module.source.file, name, module.entry().name);
+}
+
+}  // namespace
+
+void check_bounds(Module& module, bool long_arrays, std::span<const std::string> unchecked) {
+  for (const std::string& name : unchecked) require_declared(module, name);
+  Checker checker(module, long_arrays, unchecked);
+  rewrite(module, std::ref(checker));
+}
+
+}  // namespace weft::passes

@@ -1,0 +1,26 @@
+#include "compiler/passes/lower.hpp"
+
+#include "compiler/ir/validate.hpp"
+#include "compiler/passes/passes.hpp"
+
+namespace weft::passes {
+
+void lower(ir::Module& module, const LowerOptions& options) {
+  const auto run = [&](const auto& pass) {
+    pass(module);
+    if (options.validate) ir::validate(module);
+  };
+  if (options.split_grid) run(offset_grid);
+  run(expand_derived);
+  run(specialize_pointers);
+  run(preserve_padding);
+  run(zero_workgroup_memory);
+  run(scalarize);
+  run(share_values);
+  run([&](ir::Module& same) { check_bounds(same, options.long_arrays, options.unchecked); });
+  run(define_arithmetic);
+  run(share_values);
+  run(remove_dead_code);
+}
+
+}  // namespace weft::passes
