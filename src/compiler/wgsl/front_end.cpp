@@ -1,0 +1,178 @@
+#include "compiler/wgsl/front_end.hpp"
+
+#include <map>
+#include <utility>
+
+#include "compiler/wgsl/semantics/attributes.hpp"
+#include "compiler/wgsl/semantics/declaration.hpp"
+#include "compiler/wgsl/semantics/function.hpp"
+#include "compiler/wgsl/semantics/overrides.hpp"
+#include "compiler/wgsl/syntax/parser.hpp"
+#include "compiler/wgsl/syntax/resolve.hpp"
+
+// A program is first checked whole, with its overrides unknown. That builds the IR of everything,
+// and an entry point that uses no override takes its share of it. For one that does, the
+// declarations that it uses are built again with the values.
+
+namespace weft::wgsl {
+namespace {
+
+using Kind = Declaration::Kind;
+
+class Compilation {
+ public:
+  explicit Compilation(const Source& source) : reporter_(source) {
+    Parser(reporter_, program_).parse();
+    order_ = resolve(reporter_, program_);
+    start_module();
+    for (const Declaration* global : order_) lower_global(*global);
+    overrides_ = override_slots(*context_);
+    for (const Declaration* global : program_.globals) {
+      if (is_entry_point(*global)) entries_.push_back(global);
+    }
+    check_bindings();
+  }
+
+  Summary summary() const {
+    Summary summary{.warnings = reporter_.warnings};
+    for (const Declaration* entry : entries_) summary.entries.emplace_back(entry->name);
+    for (const OverrideSlot& slot : overrides_) {
+      summary.overrides.emplace_back(slot.declaration->name);
+    }
+    return summary;
+  }
+
+  std::unique_ptr<ir::Module> take_module(std::string_view name, std::span<const Override> values) {
+    const Declaration& entry = find_entry(name);
+    assign_overrides(reporter_.source, overrides_, values);
+    std::vector<bool> given(program_.declarations.size());
+    for (const OverrideSlot& slot : overrides_) {
+      given[slot.declaration->number] = slot.given.has_value();
+    }
+    const std::vector<bool> used = reachable_from(program_, entry, given);
+    if (needs_values(used)) specialize(used);
+    module_->workgroup_size = workgroup_size_of(*context_, entry);
+    collect(used);
+    return std::move(module_);
+  }
+
+ private:
+  void start_module() {
+    module_ = std::make_unique<ir::Module>();
+    context_ = std::make_unique<Context>(reporter_, program_, *module_);
+    apply_directives(*context_);
+  }
+
+  void lower_global(const Declaration& global) {
+    context_->global = &global;
+    lower_declaration(*context_, global);
+  }
+
+  // Two variables that one entry point uses cannot have the same group and binding.
+  void check_bindings() const {
+    const auto first_clash = [&](const std::vector<bool>& used) {
+      std::map<std::pair<std::uint32_t, std::uint32_t>, const Declaration*> owners;
+      for (const Declaration* declaration : program_.globals) {
+        const ir::Global& global = context_->entity(*declaration).global;
+        if (!used[declaration->number] || !global.group || !global.binding) continue;
+        const auto [owner, is_new] =
+            owners.try_emplace({*global.group, *global.binding}, declaration);
+        if (!is_new) return std::pair(owner->second, declaration);
+      }
+      return std::pair<const Declaration*, const Declaration*>();
+    };
+    if (first_clash(std::vector(program_.declarations.size(), true)).first == nullptr) return;
+    for (const Declaration* entry : entries_) {
+      const auto [first, second] = first_clash(reachable_from(program_, *entry));
+      if (first == nullptr) continue;
+      reporter_.fail(second->location, "'{}' uses '{}' and '{}', which share @group and @binding",
+                     entry->name, first->name, second->name);
+    }
+  }
+
+  const Declaration& find_entry(std::string_view name) const {
+    const std::string& file = reporter_.source.file;
+    if (entries_.empty()) {
+      reporter_.fail({1, 1},
+                     "there is no entry point: mark one with @compute @workgroup_size(...)");
+    }
+    if (name.empty() && entries_.size() == 1) return *entries_[0];
+    std::string names;
+    for (const Declaration* entry : entries_) {
+      if (entry->name == name) return *entry;
+      names += formatted("{}{}", names.empty() ? "" : ", ", entry->name);
+    }
+    if (name.empty()) {
+      fail(ErrorCode::invalid_argument, "{} has several entry points; name one of {}", file, names);
+    }
+    fail(ErrorCode::invalid_argument, "{} has no entry point '{}'; it has {}", file, name, names);
+  }
+
+  // Whether any override is used; refuses one that is and has no value.
+  bool needs_values(const std::vector<bool>& used) const {
+    bool any = false;
+    for (const OverrideSlot& slot : overrides_) {
+      const Declaration& declaration = *slot.declaration;
+      if (!used[declaration.number]) continue;
+      any = true;
+      if (slot.given || declaration.value != nullptr) continue;
+      fail_at(reporter_.source, declaration.location,
+              formatted("the override '{}' has no default, so it needs a value", declaration.name),
+              ErrorCode::invalid_argument);
+    }
+    return any;
+  }
+
+  void specialize(const std::vector<bool>& used) {
+    start_module();
+    context_->overrides_known = true;
+    for (const OverrideSlot& slot : overrides_) {
+      if (!slot.given) continue;
+      Node* value = context_->at(slot.declaration->location)
+                        .constant(module_->types.scalar(slot.scalar), {*slot.given});
+      context_->entity(*slot.declaration).value = {value, Stage::override_};
+    }
+    for (const Declaration* global : order_) {
+      const bool is_given = context_->entity(*global).value.node != nullptr;
+      if (used[global->number] && !is_given) lower_global(*global);
+    }
+  }
+
+  void collect(const std::vector<bool>& used) {
+    for (const Declaration* global : order_) {
+      if (used[global->number] && global->kind == Kind::function) {
+        module_->functions.push_back(context_->entity(*global).function);
+      }
+    }
+    for (const Declaration* global : program_.globals) {
+      if (global->kind != Kind::var) continue;
+      const std::string_view space = global->template_arguments[0]->name;
+      if (used[global->number]) {
+        module_->globals.push_back(context_->entity(*global).global);
+      } else if (space != "private" && space != "workgroup") {
+        module_->unused_bindings.emplace_back(global->name);
+      }
+    }
+  }
+
+  Reporter reporter_;
+  Program program_;
+  std::vector<const Declaration*> order_;
+  std::vector<const Declaration*> entries_;
+  std::vector<OverrideSlot> overrides_;
+  std::unique_ptr<ir::Module> module_;
+  std::unique_ptr<Context> context_;
+};
+
+}  // namespace
+
+Summary check(const Source& source) { return Compilation(source).summary(); }
+
+std::unique_ptr<ir::Module> translate(Source source, std::string_view entry,
+                                      std::span<const Override> overrides) {
+  std::unique_ptr<ir::Module> module = Compilation(source).take_module(entry, overrides);
+  module->source = std::move(source);
+  return module;
+}
+
+}  // namespace weft::wgsl

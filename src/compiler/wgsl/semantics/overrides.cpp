@@ -1,0 +1,93 @@
+#include "compiler/wgsl/semantics/overrides.hpp"
+
+#include <cmath>
+#include <string>
+#include <unordered_map>
+
+#include "compiler/wgsl/semantics/attributes.hpp"
+
+namespace weft::wgsl {
+namespace {
+
+constexpr std::uint32_t largest_id = 65535;
+
+std::optional<ir::Bits> integer_bits(Number number, Scalar scalar) {
+  if (number.kind() == Number::Kind::real) {
+    const double real = number.as_real();
+    if (real != std::trunc(real) || real < -0x1p63 || real >= 0x1p64) return std::nullopt;
+    number = real < 0 ? Number(static_cast<std::int64_t>(real))
+                      : Number(static_cast<std::uint64_t>(real));
+  }
+  const bool is_negative = number.as_real() < 0;
+  if (is_negative && !ir::is_signed(scalar)) return std::nullopt;
+  const std::uint64_t magnitude = is_negative ? ~number.as_unsigned() : number.as_unsigned();
+  const std::uint32_t bits = ir::bit_width(scalar) - (ir::is_signed(scalar) ? 1 : 0);
+  if (bits < 64 && magnitude >> bits != 0) return std::nullopt;
+  return ir::encode_integer(scalar, number.as_signed());
+}
+
+std::optional<ir::Bits> bits_of(Number number, Scalar scalar) {
+  if (!ir::is_float(scalar)) return integer_bits(number, scalar);
+  const ir::Bits bits = ir::encode_real(scalar, number.as_real());
+  return std::isfinite(ir::decode_real(scalar, bits)) ? std::optional(bits) : std::nullopt;
+}
+
+std::string shown_number(Number number) {
+  switch (number.kind()) {
+    case Number::Kind::real: return formatted("{}", number.as_real());
+    case Number::Kind::signed_integer: return formatted("{}", number.as_signed());
+    default: return formatted("{}", number.as_unsigned());
+  }
+}
+
+OverrideSlot& slot_named(const Source& source, std::span<OverrideSlot> slots,
+                         std::string_view name) {
+  std::vector<std::string_view> names;
+  for (OverrideSlot& slot : slots) {
+    if (slot.declaration->name == name || (slot.id && std::to_string(*slot.id) == name))
+      return slot;
+    names.push_back(slot.declaration->name);
+  }
+  fail(ErrorCode::invalid_argument, "{} has no override '{}'{}", source.file, name,
+       suggestion(name, names));
+}
+
+}  // namespace
+
+std::vector<OverrideSlot> override_slots(Context& context) {
+  std::vector<OverrideSlot> slots;
+  std::unordered_map<std::uint32_t, std::string_view> owners;
+  for (const Declaration* global : context.program.globals) {
+    if (global->kind != Declaration::Kind::override_) continue;
+    context.global = global;
+    const auto id = attribute_number(context, global->attributes, "id");
+    if (id > largest_id) {
+      context.fail(global->location, "@id({}) must be at most {}", *id, largest_id);
+    }
+    if (id && !owners.emplace(*id, global->name).second) {
+      context.fail(global->location, "@id({}) already belongs to '{}'", *id, owners[*id]);
+    }
+    slots.push_back({global, context.entity(*global).value.type()->scalar, id});
+  }
+  return slots;
+}
+
+void assign_overrides(const Source& source, std::span<OverrideSlot> slots,
+                      std::span<const Override> values) {
+  for (const Override& value : values) {
+    OverrideSlot& slot = slot_named(source, slots, value.name);
+    const Declaration& declaration = *slot.declaration;
+    const auto refuse = [&](const std::string& problem) {
+      fail_at(source, declaration.location,
+              formatted("the override '{}' {}", declaration.name, problem),
+              ErrorCode::invalid_argument);
+    };
+    if (slot.given) refuse("is given two values");
+    slot.given = bits_of(value.value, slot.scalar);
+    if (slot.given) continue;
+    refuse(formatted("is {}, and the value {} does not fit in it", ir::name_of(slot.scalar),
+                     shown_number(value.value)));
+  }
+}
+
+}  // namespace weft::wgsl
