@@ -1,0 +1,76 @@
+#include "array/npy/npy.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include "array/npy/header.hpp"
+#include "base/format.hpp"
+#include "weft/npy.hpp"
+
+namespace weft {
+namespace {
+
+npy::Header header_of(const std::string& path, std::span<const std::byte> file) {
+  try {
+    return npy::read_header({reinterpret_cast<const char*>(file.data()), file.size()});
+  } catch (const Error& error) {
+    fail(error.code(), "cannot load '{}': {}", path, error.what());
+  }
+}
+
+template <std::size_t Size>
+void reverse_each(std::span<std::byte> data) {
+  for (std::size_t at = 0; at < data.size(); at += Size)
+    std::ranges::reverse(data.subspan(at, Size));
+}
+
+/// Puts the elements into the form that kernels expect. Only the pages that this changes stop
+/// being shared with the file.
+void make_native(const npy::Header& header, std::span<std::byte> data) {
+  if (header.dtype == DType::boolean) {
+    std::ranges::replace_if(data, [](std::byte b) { return b > std::byte{1}; }, std::byte{1});
+  }
+  if (!header.swapped) return;
+  switch (size_of(header.dtype)) {
+    case 2: return reverse_each<2>(data);
+    case 4: return reverse_each<4>(data);
+    default: return reverse_each<8>(data);
+  }
+}
+
+std::vector<std::int64_t> fortran_strides(const Shape& shape) {
+  std::vector<std::int64_t> strides;
+  std::int64_t stride = 1;
+  for (const std::int64_t length : shape) {
+    strides.push_back(stride);
+    stride *= length;
+  }
+  return strides;
+}
+
+}  // namespace
+
+void npy::write(AtomicFile& file, const Array& array) {
+  file.write(write_header(array.dtype(), array.shape()));
+  array.read_chunks([&](std::span<const std::byte> chunk) { file.write(chunk); });
+}
+
+Array load(const std::string& path) {
+  const auto file = std::make_shared<MappedFile>(path);
+  const npy::Header header = header_of(path, file->bytes());
+  const std::span<std::byte> data = file->bytes().subspan(header.data_offset, header.data_bytes);
+  make_native(header, data);
+  HostMemory memory{
+      .owner = file, .data = data.data(), .dtype = header.dtype, .shape = header.shape};
+  if (header.fortran_order) memory.strides = fortran_strides(header.shape);
+  return Array(std::move(memory));
+}
+
+void save(const std::string& path, const Array& array) {
+  // The new file takes the old one's name, not its contents, so arrays mapped from it stay whole.
+  AtomicFile file(path);
+  npy::write(file, array);
+  file.commit();
+}
+
+}  // namespace weft
