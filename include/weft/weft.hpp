@@ -6,6 +6,7 @@
 #include "weft/compile.hpp"
 #include "weft/device.hpp"
 #include "weft/error.hpp"
+#include "weft/expression.hpp"
 #include "weft/notice.hpp"
 #include "weft/npy.hpp"
 #include "weft/ops.hpp"

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "array/expression/lexer.hpp"
+
+namespace weft::expression {
+
+/// How deeply brackets, signs and powers may nest. Flat chains have no limit.
+constexpr int max_nesting = 200;
+
+/// One step of a stack machine, which pops `count` values and pushes one. A list of steps, unlike
+/// a tree, is run and destroyed without recursion however long a chain is.
+struct Step {
+  enum class Kind : std::uint8_t {
+    atom,       ///< The token: a number, a name, a string or `...`.
+    omitted,    ///< The None that stands for a part of a slice that is left out.
+    unary,      ///< The token is the operator.
+    binary,     ///< The token is the operator.
+    tuple,      ///< Of its items.
+    list,       ///< Of its items.
+    slice,      ///< Of a start, a stop and a step.
+    subscript,  ///< Of a value and its index, which may be a tuple.
+    attribute,  ///< The token is the attribute's name.
+    call,       ///< The token is the function's name.
+    method,     ///< A call whose first argument stood before a dot.
+  };
+
+  Kind kind = Kind::atom;
+  Token token;
+  std::size_t count = 0;
+  std::vector<std::string_view> keywords;  ///< The names of a call's last arguments.
+};
+
+/// The steps of one expression in Python's grammar. They refer to the text of `source`.
+std::vector<Step> parse(const Source& source);
+
+}  // namespace weft::expression

@@ -1,0 +1,198 @@
+#include "array/expression/value.hpp"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <span>
+#include <utility>
+
+#include "base/format.hpp"
+#include "weft/ops.hpp"
+
+namespace weft::expression {
+namespace {
+
+constexpr auto numpy_types = std::to_array<std::pair<std::string_view, DType>>({
+    {"bool_", DType::boolean},
+    {"int8", DType::i8},
+    {"uint8", DType::u8},
+    {"int16", DType::i16},
+    {"uint16", DType::u16},
+    {"int32", DType::i32},
+    {"uint32", DType::u32},
+    {"int64", DType::i64},
+    {"uint64", DType::u64},
+    {"float16", DType::f16},
+    {"bfloat16", DType::bf16},
+    {"float32", DType::f32},
+    {"float64", DType::f64},
+    {"int", DType::i64},
+    {"float", DType::f64},
+});
+
+std::string describe(const Value& value) {
+  if (const auto* scalar = value.as<Scalar>()) {
+    if (const bool* truth = std::get_if<bool>(scalar)) return *truth ? "True" : "False";
+    const bool real = std::holds_alternative<double>(*scalar);
+    return formatted("the {} {}", real ? "float" : "integer", real_of(*scalar));
+  }
+  if (const auto* dtype = value.as<DType>()) return formatted("the type {}", name_of(*dtype));
+  if (const auto* text = value.as<std::string_view>()) return formatted("the string '{}'", *text);
+  if (const auto* sequence = value.as<Sequence>()) return sequence->is_list ? "a list" : "a tuple";
+  if (value.as<Array>()) return "an array";
+  if (value.as<Slice>()) return "a slice";
+  return value.as<None>() ? "None" : "'...'";
+}
+
+[[noreturn]] void refuse(const Value& value, std::string_view role, std::string_view wanted) {
+  fail(ErrorCode::invalid_argument, "{} must be {}, not {}", role, wanted, describe(value));
+}
+
+const Integer* integer_in(const Value& value) { return std::get_if<Integer>(value.as<Scalar>()); }
+
+template <class T>
+T to_fitting(const Value& value, std::string_view role) {
+  const Integer* integer = integer_in(value);
+  if (integer == nullptr) refuse(value, role, "an integer");
+  if (*integer < std::numeric_limits<T>::min() || *integer > std::numeric_limits<T>::max()) {
+    refuse(value, role, formatted("within the limit of {} bits", 8 * sizeof(T)));
+  }
+  return static_cast<T>(*integer);
+}
+
+template <class T>
+std::vector<T> to_integers(const Value& value, std::string_view role) {
+  const auto* sequence = value.as<Sequence>();
+  if (sequence == nullptr) return {to_fitting<T>(value, role)};
+  std::vector<T> integers;
+  integers.reserve(sequence->items.size());
+  for (const Value& item : sequence->items) integers.push_back(to_fitting<T>(item, role));
+  return integers;
+}
+
+void flatten(const Value& value, std::span<const std::int64_t> shape,
+             std::vector<Number>& numbers) {
+  const auto* sequence = value.as<Sequence>();
+  if (sequence == nullptr && shape.empty()) {
+    numbers.push_back(to_number(value, "an item of a list"));
+    return;
+  }
+  if (sequence == nullptr || shape.empty() || std::ssize(sequence->items) != shape[0]) {
+    fail(ErrorCode::invalid_argument, "the rows of a nested list differ in length");
+  }
+  for (const Value& item : sequence->items) flatten(item, shape.subspan(1), numbers);
+}
+
+template <class T, class Read>
+Array array_from(const std::vector<Number>& numbers, const Shape& shape, Read read) {
+  std::vector<T> elements;
+  elements.reserve(numbers.size());
+  for (const Number& number : numbers) elements.push_back(static_cast<T>((number.*read)()));
+  return Array(elements, shape);
+}
+
+Array array_of_sequence(const Value& value) {
+  Shape shape;
+  for (const Sequence* level = value.as<Sequence>(); level != nullptr;) {
+    shape.push_back(std::ssize(level->items));
+    level = level->items.empty() ? nullptr : level->items[0].as<Sequence>();
+  }
+  std::vector<Number> numbers;
+  flatten(value, shape, numbers);
+  const auto has = [&](Number::Kind kind) {
+    return std::ranges::find(numbers, kind, &Number::kind) != numbers.end();
+  };
+  const bool has_signed = has(Number::Kind::signed_integer);
+  const bool has_unsigned = has(Number::Kind::unsigned_integer);
+  if (numbers.empty() || has(Number::Kind::real) || (has_signed && has_unsigned)) {
+    return array_from<double>(numbers, shape, &Number::as_real);
+  }
+  if (has_unsigned) return array_from<std::uint64_t>(numbers, shape, &Number::as_unsigned);
+  if (has_signed) return array_from<std::int64_t>(numbers, shape, &Number::as_signed);
+  return array_from<bool>(numbers, shape, &Number::as_unsigned);
+}
+
+/// Python clamps a slice's integers, however large.
+std::optional<std::int64_t> to_bound(const Value& value) {
+  if (value.as<None>()) return std::nullopt;
+  const Integer* integer = integer_in(value);
+  if (integer == nullptr) refuse(value, "a part of a slice", "an integer or None");
+  constexpr Integer most = std::numeric_limits<std::int64_t>::max();
+  return static_cast<std::int64_t>(std::clamp(*integer, -most, most));
+}
+
+Index to_index(const Value& value) {
+  if (const auto* slice = value.as<Slice>()) return *slice;
+  if (value.as<None>()) return new_axis;
+  if (value.as<Ellipsis>()) return ellipsis;
+  if (value.as<Array>() || value.as<Sequence>()) {
+    fail(ErrorCode::unsupported, "indexing by {} is not built in yet", describe(value));
+  }
+  return to_integer(value, "an index");
+}
+
+}  // namespace
+
+std::optional<DType> dtype_named(std::string_view name) {
+  for (const auto& [numpy_name, dtype] : numpy_types) {
+    if (name == numpy_name || name == name_of(dtype)) return dtype;
+  }
+  return std::nullopt;
+}
+
+Operand to_operand(const Value& value, std::string_view role) {
+  if (const auto* array = value.as<Array>()) return *array;
+  if (const auto* scalar = value.as<Scalar>()) return number_of(*scalar);
+  if (value.as<Sequence>()) return array_of_sequence(value);
+  refuse(value, role, "an array or a number");
+}
+
+Array to_array(const Value& value, std::string_view role) {
+  return asarray(to_operand(value, role));
+}
+
+Number to_number(const Value& value, std::string_view role) {
+  if (!value.as<Scalar>()) refuse(value, role, "a number");
+  return number_of(*value.as<Scalar>());
+}
+
+bool to_flag(const Value& value, std::string_view role) {
+  const auto* scalar = value.as<Scalar>();
+  if (!scalar || std::holds_alternative<double>(*scalar)) refuse(value, role, "True or False");
+  return real_of(*scalar) != 0;
+}
+
+DType to_dtype(const Value& value, std::string_view role) {
+  if (const auto* dtype = value.as<DType>()) return *dtype;
+  if (const auto* text = value.as<std::string_view>()) {
+    if (const std::optional<DType> dtype = dtype_named(*text)) return *dtype;
+  }
+  refuse(value, role, "a type such as f32 or int64");
+}
+
+Shape to_shape(const Value& value, std::string_view role) {
+  return to_integers<std::int64_t>(value, role);
+}
+
+std::vector<int> to_axes(const Value& value, std::string_view role) {
+  return to_integers<int>(value, role);
+}
+
+Slice to_slice(const Value& start, const Value& stop, const Value& step) {
+  return {to_bound(start), to_bound(stop), to_bound(step).value_or(1)};
+}
+
+std::vector<Index> to_indices(const Value& value) {
+  const auto* tuple = value.as<Sequence>();
+  if (tuple == nullptr || tuple->is_list) return {to_index(value)};
+  std::vector<Index> indices;
+  indices.reserve(tuple->items.size());
+  for (const Value& item : tuple->items) indices.push_back(to_index(item));
+  return indices;
+}
+
+std::int64_t to_integer(const Value& value, std::string_view role) {
+  return to_fitting<std::int64_t>(value, role);
+}
+
+}  // namespace weft::expression
