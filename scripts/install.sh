@@ -1,0 +1,105 @@
+#!/usr/bin/env bash
+# Sourced by ./dev. Each install_* function does nothing when what it provides is already there.
+
+cache_folder=${XDG_CACHE_HOME:-$HOME/.cache}/weft
+# One environment for each set of pins, so that checkouts of different ages can share the cache.
+venv=$cache_folder/venv-$(sha256sum scripts/requirements.txt | cut -c1-12)
+clang_version=22
+
+have() { command -v "$1" >/dev/null; }
+
+die() {
+  echo "dev: $1" >&2
+  exit 1
+}
+
+apt_get() {
+  local root=()
+  if ((EUID != 0)); then root=(sudo); fi
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get -qq -o DPkg::Lock::Timeout=300 "$@" >&2
+}
+
+install_packages() {
+  if (($# == 0)); then return; fi
+  if ! have apt-get; then die "install these Debian packages' equivalents, then try again: $*"; fi
+  if ((EUID != 0)) && ! have sudo; then die "run as root, then try again: apt-get install $*"; fi
+  echo "dev: installing $*" >&2
+  # One unreachable source fails the update, though the others may hold all that is needed.
+  apt_get update || true
+  apt_get install -y --no-install-recommends "$@"
+}
+
+# For commands that come in a package of the same name.
+install_commands() {
+  local name missing=()
+  for name in "$@"; do have "$name" || missing+=("$name"); done
+  install_packages "${missing[@]}"
+}
+
+install_build_packages() {
+  local pair missing=()
+  for pair in g++:g++ cmake:cmake ninja:ninja-build; do
+    have "${pair%:*}" || missing+=("${pair#*:}")
+  done
+  for pair in CLI/CLI.hpp:libcli11-dev nlohmann/json.hpp:nlohmann-json3-dev fmt/core.h:libfmt-dev \
+    xxhash.h:libxxhash-dev gtest/gtest.h:libgtest-dev gmock/gmock.h:libgmock-dev \
+    rapidcheck.h:librapidcheck-dev; do
+    if [[ ! -e /usr/include/${pair%:*} && ! -e /usr/local/include/${pair%:*} ]]; then
+      missing+=("${pair#*:}")
+    fi
+  done
+  install_packages "${missing[@]}"
+}
+
+# Makes $venv, with the packages of scripts/requirements.txt.
+install_python_tools() {
+  if [[ -e $venv/complete && -x $venv/bin/python ]]; then return; fi
+  python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv ca-certificates
+  echo "dev: installing Python tools in $venv" >&2
+  python3 -m venv --clear "$venv"
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
+    -r scripts/requirements.txt
+  touch "$venv/complete"
+}
+
+# Sets $clang_tidy and $clang_format. The latter is empty if only another version is to be had,
+# since versions disagree about layout.
+# shellcheck disable=SC2034
+install_clang_tools() {
+  local prefix=$cache_folder/clang-tools-$clang_version version=$clang_version
+  if [[ ! -x $prefix/bin/clang-tidy ]] && have micromamba; then
+    echo "dev: installing clang-tools $clang_version in $prefix" >&2
+    micromamba create --quiet -y -p "$prefix" -c conda-forge "clang-tools=$clang_version" >&2
+  fi
+  if [[ -x $prefix/bin/clang-tidy ]]; then
+    clang_tidy=$prefix/bin/clang-tidy
+    clang_format=$prefix/bin/clang-format
+    return
+  fi
+
+  if ! have "clang-tidy-$version"; then version=$(newest_packaged_clang); fi
+  if ((version < 15)); then die "install micromamba, or clang-tidy-$clang_version on the PATH"; fi
+  clang_tidy=clang-tidy-$version
+  clang_format=
+  install_commands "$clang_tidy"
+  if ((version == clang_version)); then
+    clang_format=clang-format-$version
+    install_commands "$clang_format"
+  else
+    echo "dev: using $clang_tidy, which is slow, and NOT checking the C++ layout." \
+      "Install micromamba, and ./dev will fetch clang-tools $clang_version." >&2
+  fi
+}
+
+# The highest version of clang-tidy up to $clang_version that apt offers, or 0.
+newest_packaged_clang() {
+  local version
+  for ((version = clang_version; version >= 15; version--)); do
+    if apt-cache show "clang-tidy-$version" 2>/dev/null | grep '^Filename:' >/dev/null; then
+      echo "$version"
+      return
+    fi
+  done
+  echo 0
+}

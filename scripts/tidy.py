@@ -1,0 +1,94 @@
+"""Run clang-tidy on every core, skipping the files that passed before with the same inputs.
+
+Usage: tidy.py CLANG_TIDY BUILD_FOLDER STAMP_FOLDER FILE...
+"""
+
+import functools
+import hashlib
+import json
+import os
+import shlex
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).absolute().parent.parent
+# Flags that bear on the build alone.
+IGNORED_FLAGS = {"-c", "-Werror"}
+
+
+@functools.cache
+def digest_of(file: str) -> str:
+    return hashlib.sha256(Path(file).read_bytes()).hexdigest()
+
+
+def compiler_arguments(command: str) -> list[str]:
+    """The words of a compile command, less those that name its output."""
+    words = shlex.split(command)
+    output = words.index("-o")
+    return [word for word in words[:output] + words[output + 2 :] if word not in IGNORED_FLAGS]
+
+
+@dataclass
+class Tidy:
+    program: str
+    version: str
+    build: Path
+    stamps: Path
+
+    def stamp_of(self, entry: dict[str, str]) -> Path | None:
+        """A name for all that decides the file's result, wherever the checkout is."""
+        arguments = compiler_arguments(entry["command"])
+        listing = subprocess.run(
+            [*arguments, "-M"], cwd=entry["directory"], capture_output=True, text=True, check=False
+        )
+        if listing.returncode != 0:
+            return None
+        inputs = shlex.split(listing.stdout.replace("\\\n", " "))[1:]
+        configs = (folder / ".clang-tidy" for folder in Path(entry["file"]).parents)
+        inputs += [str(config) for config in configs if config.exists()]
+        digests = [digest_of(os.path.join(entry["directory"], file)) for file in inputs]
+        key = "\n".join([self.version, *arguments, *digests]).replace(str(ROOT), "")
+        return self.stamps / hashlib.sha256(key.encode()).hexdigest()
+
+    def check(self, entry: dict[str, str]) -> str:
+        """Check one file, and return "unchanged", "passed" or "failed"."""
+        stamp = self.stamp_of(entry)
+        if stamp and stamp.exists():
+            return "unchanged"
+        # Compiler warnings are the build's to report, by the compiler that the build uses.
+        command = [self.program, "-p", str(self.build), "--quiet", "--extra-arg=-w", entry["file"]]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            print(result.stdout + result.stderr, flush=True)
+            return "failed"
+        if stamp:
+            stamp.touch()
+        return "passed"
+
+
+def main() -> int:
+    program, build, stamps, *files = sys.argv[1:]
+    about = subprocess.check_output([program, "--version"], text=True)
+    version = next(line for line in about.splitlines() if "version" in line)
+    tidy = Tidy(program, version, Path(build), Path(stamps))
+    tidy.stamps.mkdir(parents=True, exist_ok=True)
+
+    database = json.loads((tidy.build / "compile_commands.json").read_text())
+    entries = {Path(entry["file"]).resolve(): entry for entry in database}
+    sources = [Path(file).resolve() for file in files if file.endswith(".cpp")]
+    for source in sources:
+        if source not in entries:
+            print(f"clang-tidy: skipping {source}, which this configuration does not build")
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        results = list(pool.map(tidy.check, (entries[s] for s in sources if s in entries)))
+
+    counts = (f"{results.count(kind)} {kind}" for kind in ("passed", "unchanged", "failed"))
+    print("clang-tidy files: " + ", ".join(counts))
+    return 1 if "failed" in results else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
