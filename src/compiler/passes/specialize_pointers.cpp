@@ -13,7 +13,7 @@ namespace {
 using namespace ir;
 
 // Calls that pass pointers on can multiply the copies at each level.
-constexpr std::size_t max_copied_nodes = 1 << 21;
+constexpr std::size_t max_copied_nodes = 1 << 18;
 
 using Copies = std::unordered_map<const Node*, Node*>;
 

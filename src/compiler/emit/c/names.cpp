@@ -26,7 +26,10 @@ std::string Names::claim(std::string_view wanted) {
   if (stem.empty() || !is_letter(stem[0])) stem.insert(0, "n");
   std::string name = stem + '_';
   unsigned& repeats = claims_[name];
-  if (repeats++ == 0) return name;
+  if (repeats == 0) {
+    repeats = 1;
+    return name;
+  }
   do {
     name = formatted("{}_{}_", stem, repeats++);
   } while (!claims_.try_emplace(name, 1).second);

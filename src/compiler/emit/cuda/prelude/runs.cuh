@@ -1,6 +1,6 @@
 // A run moves as aligned words, which the compiler joins into accesses of up to 16 bytes.
 template <class Word, int Bytes>
-struct alignas(aligned(Bytes)) words {
+struct alignas(aligned(Bytes)) __attribute__((may_alias)) words {
   Word at[Bytes / sizeof(Word)];
 };
 

@@ -1,0 +1,96 @@
+// What emitted kernels compute is tested by the conformance suite; these test how they read.
+
+#include "compiler/emit/cuda/cuda.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <sstream>
+
+#include "compiler/emit/c/names.hpp"
+#include "compiler/passes/lower.hpp"
+#include "compiler/wgsl/front_end.hpp"
+
+namespace weft::emit {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+CudaSource emitted(const std::string& source, const CudaOptions& options = {},
+                   const std::string& file = "damp.wgsl") {
+  const auto module = wgsl::translate({file, source});
+  passes::lower(*module, {.long_arrays = options.long_arrays, .validate = true});
+  return cuda(*module, options);
+}
+
+// The line number that a C compiler gives the first line that has `text` after a `#line`.
+int line_of(const std::string& code, const std::string& text) {
+  std::istringstream lines(code.substr(code.find("#line")));
+  int number = 0;
+  for (std::string line; std::getline(lines, line); ++number) {
+    if (line.starts_with("#line")) number = std::stoi(line.substr(5)) - 1;
+    if (line.find(text) != std::string::npos) return number;
+  }
+  return -1;
+}
+
+const std::string damp = R"(var<storage, read_write> signal: array<f32>;
+var<uniform> rate: f32;
+fn decay(time: f32) -> f32 {
+  return exp(-rate * time);
+}
+@compute @workgroup_size(256) fn main(@builtin(global_invocation_id) id: vec3u) {
+  let factor = decay(f32(id.x));
+
+  signal[id.x] *= sqrt(factor);
+})";
+
+TEST(CudaEmitter, PointsEachStatementAtItsSourceLine) {
+  const std::string code = emitted(damp).text;
+  EXPECT_THAT(code, HasSubstr("\"damp.wgsl\""));
+  EXPECT_EQ(line_of(code, "expf("), 4);
+  EXPECT_EQ(line_of(code, "factor_ ="), 7);
+  EXPECT_EQ(line_of(code, "sqrtf("), 9);
+}
+
+TEST(CudaEmitter, KeepsAFileNameFromBecomingCode) {
+  const std::string code = emitted(damp, {}, "a\"\n#error no\\").text;
+  EXPECT_THAT(code, HasSubstr("\"a__#error no_\""));
+}
+
+TEST(CudaEmitter, ShapesParametersAsAsked) {
+  EXPECT_THAT(emitted(damp).text, HasSubstr("main_(f32* __restrict__ signal_, u32 signal_length, "
+                                            "__grid_constant__ const f32 rate_)"));
+  EXPECT_THAT(
+      emitted(damp, {.long_arrays = true, .aliased = true, .in_buffer = {false, true}}).text,
+      HasSubstr("main_(f32* signal_, u64 signal_length, const f32* rate_)"));
+}
+
+TEST(CudaEmitter, AsksForDynamicMemoryOnlyPastTheStaticLimit) {
+  const auto bytes_for = [](const std::string& count) {
+    return emitted("var<workgroup> tile: array<f32, " + count +
+                   ">; @compute @workgroup_size(64) fn main() { tile[0] = 1; }")
+        .dynamic_shared_bytes;
+  };
+  EXPECT_EQ(bytes_for("12288"), 0);
+  EXPECT_EQ(bytes_for("12289"), 49168);
+}
+
+TEST(CudaEmitter, LeavesOutThePartsOfThePreludeThatAreNotUsed) {
+  EXPECT_THAT(emitted(damp).text, Not(HasSubstr("shuffle")));
+}
+
+TEST(Names, NeverCollide) {
+  Names names;
+  EXPECT_EQ(names.claim("a"), "a_");
+  EXPECT_EQ(names.claim("a_1"), "a_1_");
+  EXPECT_EQ(names.claim("a_"), "a_2_");
+  EXPECT_EQ(names.claim("a"), "a_3_");
+  EXPECT_EQ(names.claim("_MATH__H_"), "MATH_H_");
+  EXPECT_EQ(names.claim("_1"), "n1_");
+  EXPECT_EQ(names.claim("\u00e9"), "xc3xa9_");
+}
+
+}  // namespace
+}  // namespace weft::emit
