@@ -1,16 +1,24 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
+#include <memory>
 #include <span>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "weft/buffer.hpp"
+#include "weft/host_type.hpp"
 #include "weft/number.hpp"
 #include "weft/reflection.hpp"
 
 namespace weft {
+
+namespace detail {
+class Call;
+}
 
 /// Something other than a buffer that a kernel's variable can be bound to, such as an `Array`.
 class Bindable {
@@ -30,36 +38,53 @@ class Bindable {
 class Argument {
  public:
   /// A buffer or a slice, for a storage or uniform variable.
-  Argument(std::string_view name, const RawBuffer& buffer) : name_(name), buffer_(&buffer) {}
+  Argument(std::string_view name, const RawBuffer& buffer)
+      : name_(name), kind_(Kind::buffer), data_(&buffer) {}
+  /// The same, where `T` must be the variable's element, or the one scalar type that it is made of.
+  template <class T>
+  Argument(std::string_view name, const Buffer<T>& buffer)
+      : name_(name),
+        kind_(Kind::buffer),
+        data_(static_cast<const RawBuffer*>(&buffer)),
+        type_(detail::host_type<T>()) {}
   /// An array.
-  Argument(std::string_view name, const Bindable& bindable) : name_(name), bindable_(&bindable) {}
+  Argument(std::string_view name, const Bindable& bindable)
+      : name_(name), kind_(Kind::bindable), data_(&bindable) {}
   /// A scalar, converted to the declared type; an error if it does not fit.
-  Argument(std::string_view name, Number number) : name_(name), number_(number) {}
+  Argument(std::string_view name, Number number)
+      : name_(name), kind_(Kind::number), number_(number) {}
   /// The same, from a C++ number.
   template <Element T>
   Argument(std::string_view name, T number) : Argument(name, Number(number)) {}
   /// The scalars of a vector, matrix, array or structure in order, each converted.
   Argument(std::string_view name, std::span<const Number> numbers)
-      : name_(name), numbers_(numbers) {}
+      : name_(name), kind_(Kind::numbers), data_(numbers.data()), count_(numbers.size()) {}
   /// The same, from a list: `{"origin", {1, 2, 3}}`.
   Argument(std::string_view name, std::initializer_list<Number> numbers)
       : Argument(name, std::span<const Number>(numbers.begin(), numbers.size())) {}
   /// Bytes in the variable's own layout.
-  Argument(std::string_view name, std::span<const std::byte> bytes) : name_(name), bytes_(bytes) {}
+  Argument(std::string_view name, std::span<const std::byte> bytes)
+      : name_(name), kind_(Kind::bytes), data_(bytes.data()), count_(bytes.size()) {}
   /// A host structure, whose size and layout must be the variable's.
   template <class T>
     requires(std::is_aggregate_v<T> && std::is_trivially_copyable_v<T>)
   Argument(std::string_view name, const T& value)
-      : Argument(name, std::span<const std::byte>(std::as_bytes(std::span(&value, 1)))) {}
+      : name_(name),
+        kind_(Kind::bytes),
+        data_(&value),
+        count_(sizeof(T)),
+        type_(detail::host_type<T>()) {}
 
  private:
-  friend struct detail::Access;
+  friend class detail::Call;
+  enum class Kind : std::uint8_t { buffer, bindable, number, numbers, bytes };
+
   std::string_view name_;
-  const RawBuffer* buffer_ = nullptr;
-  const Bindable* bindable_ = nullptr;
+  Kind kind_;
+  const void* data_ = nullptr;
+  std::size_t count_ = 0;
+  const detail::HostType* type_ = nullptr;
   Number number_ = 0;
-  std::span<const Number> numbers_;
-  std::span<const std::byte> bytes_;
 };
 
 /// The arguments of one call: a braced list, or a view of a vector.

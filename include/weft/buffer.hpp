@@ -42,8 +42,11 @@ class RawBuffer {
 
   /// Whether this refers to a buffer at all.
   explicit operator bool() const { return block_ != nullptr; }
+  /// The size of the slice.
   std::uint64_t size_bytes() const { return size_; }
+  /// Where the buffer lives.
   Memory memory() const;
+  /// The device that it belongs to.
   Device device() const;
 
   /// A handle to `size` bytes from `offset`; a kernel sees only those.

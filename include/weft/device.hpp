@@ -19,7 +19,7 @@
 namespace weft {
 
 namespace detail {
-class DeviceState;
+struct DeviceState;
 struct TimestampState;
 }  // namespace detail
 
@@ -46,8 +46,8 @@ struct DeviceStatistics {
 
 /// One piece of work that a device did while it was profiled.
 struct ProfileRecord {
-  std::string
-      name;  ///< The kernel's file and entry point, or "upload", "readback", "copy", "fill".
+  /// The kernel as `file:entry`, or "upload", "readback", "copy" or "fill".
+  std::string name;
   double milliseconds = 0;
   std::uint64_t bytes = 0;  ///< Moved, or in the buffers that the kernel was given.
 };
@@ -71,6 +71,7 @@ class Device {
   explicit operator bool() const { return state_ != nullptr; }
   /// Whether both are handles to the same device.
   bool operator==(const Device&) const = default;
+  /// What the device is, and what it allows.
   const AdapterInfo& info() const;
 
   /// A buffer of `size` bytes.
@@ -107,19 +108,21 @@ class Device {
   /// Waits, and returns the work done since `start_profile`.
   std::vector<ProfileRecord> stop_profile() const;
 
+  /// The counters as of now.
   DeviceStatistics statistics() const;
   /// Starts `peak_bytes` again from the bytes now in use.
   void reset_peak() const;
-  /// Caps the device memory that buffers and the pool hold; nothing lifts the cap.
+  /// Caps the device memory that buffers and the pool hold; `std::nullopt` lifts the cap.
   void set_memory_limit(std::optional<std::uint64_t> bytes) const;
   /// Gives the pool's free memory back to the system.
   void trim() const;
 
+  /// The back end's own objects; zeros where it has none.
   NativeHandles native() const;
 
  private:
   friend struct detail::Access;
-  std::shared_ptr<detail::DeviceState> state_;
+  detail::DeviceState* state_ = nullptr;  // A device stays open until the process ends.
 };
 
 /// Opens "auto", a back end's first device ("cuda") or a given one ("cuda:1"). The same device

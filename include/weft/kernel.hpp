@@ -45,6 +45,7 @@ class Kernel {
   explicit operator bool() const { return state_ != nullptr; }
   /// What the kernel takes and needs.
   const Reflection& reflection() const;
+  /// The device that it runs on.
   Device device() const;
 
   /// Checks the arguments and queues one dispatch, which sees all work queued before it.

@@ -1,0 +1,1 @@
+weft_layer(backends/check ON hal interpreter)

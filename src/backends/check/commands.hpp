@@ -1,0 +1,15 @@
+#pragma once
+
+#include "hal/commands.hpp"
+
+namespace weft::check {
+
+/// Runs each command as it arrives, on the calling thread.
+class Encoder final : public hal::Encoder {
+ public:
+  void dispatch(const hal::Dispatch& dispatch) override;
+  void copy(const hal::Range& destination, const hal::Range& source) override;
+  void fill(const hal::Range& destination, std::byte value) override;
+};
+
+}  // namespace weft::check

@@ -1,0 +1,57 @@
+#include "backends/check/driver.hpp"
+
+#include <limits>
+
+#include "backends/check/device.hpp"
+#include "base/process.hpp"
+
+namespace weft::check {
+namespace {
+
+class Driver final : public hal::Driver {
+ public:
+  explicit Driver(Backend backend) : backend_(backend) {}
+
+  std::vector<AdapterInfo> adapters() override {
+    constexpr std::uint32_t any_count = std::numeric_limits<std::uint32_t>::max();
+    return {{.backend = backend_,
+             .kind = strict() ? DeviceKind::software : DeviceKind::cpu,
+             .name = strict() ? "Checking interpreter" : "CPU interpreter",
+             .vendor = "Weft",
+             .driver = "built in",
+             .memory_bytes = host_memory_bytes(),
+             .subgroup_size = interpreter::Options{}.subgroup_size,
+             .limits = {.buffer_bytes = host_memory_bytes(),
+                        .workgroup_bytes = 256 << 10,
+                        .workgroup_invocations = 1024,
+                        .workgroup_size = {1024, 1024, 1024},
+                        .dispatch_groups = {any_count, any_count, any_count}},
+             .features = {.f16 = true,
+                          .bf16 = true,
+                          .f64 = true,
+                          .int8 = true,
+                          .int16 = true,
+                          .int64 = true,
+                          .subgroups = true,
+                          .atomic_int64 = true,
+                          .atomic_f32 = true,
+                          .atomic_f64 = true}}};
+  }
+
+  std::unique_ptr<hal::Device> open(std::size_t /*index*/) override {
+    return std::make_unique<Device>(interpreter::Options{.strict = strict()});
+  }
+
+ private:
+  bool strict() const { return backend_ == Backend::check; }
+
+  Backend backend_;
+};
+
+}  // namespace
+
+std::unique_ptr<hal::Driver> make_driver(Backend backend) {
+  return std::make_unique<Driver>(backend);
+}
+
+}  // namespace weft::check

@@ -1,0 +1,1 @@
+weft_layer(backends/cuda ON hal)

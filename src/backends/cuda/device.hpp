@@ -1,0 +1,43 @@
+#pragma once
+
+#include "backends/cuda/api.hpp"
+#include "backends/cuda/commands.hpp"
+#include "backends/cuda/nvrtc.hpp"
+#include "backends/cuda/timeline.hpp"
+#include "hal/device.hpp"
+
+namespace weft::cuda {
+
+/// One GPU, with a stream in its primary context. An allocation's handle is its address.
+class Device final : public hal::Device {
+ public:
+  /// `device` is a `CUdevice`, and `architecture` is 90 for sm_90.
+  Device(const Api& api, Nvrtc nvrtc, int device, int architecture);
+
+  hal::Traits traits() const override;
+  NativeHandles native() const override;
+  std::optional<hal::Allocation> allocate(Memory memory, std::uint64_t size) override;
+  void free(Memory memory, const hal::Allocation& allocation) override;
+  hal::Compiled compile(std::unique_ptr<ir::Module> module,
+                        const hal::ProgramOptions& options) override;
+  std::unique_ptr<hal::Program> load(std::string_view code) override;
+  hal::Encoder& queue() override { return queue_; }
+  std::unique_ptr<hal::Recording> record() override;
+  std::unique_ptr<hal::Timestamp> timestamp() override;
+  bool copy_ahead(const hal::Range& destination, const hal::Range& source) override;
+  hal::Ticket signal() override { return timeline_.signal(); }
+  hal::Ticket completed() override { return timeline_.completed(); }
+  void wait(hal::Ticket ticket) override { timeline_.wait(ticket); }
+
+ private:
+  Context context_;
+  Nvrtc nvrtc_;
+  int device_;
+  int architecture_;
+  Stream queue_{context_};
+  Stream capture_{context_};
+  Stream ahead_{context_};
+  Timeline timeline_{context_, queue_.handle()};
+};
+
+}  // namespace weft::cuda

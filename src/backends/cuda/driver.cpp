@@ -1,0 +1,112 @@
+#include "backends/cuda/driver.hpp"
+
+#include <array>
+#include <thread>
+
+#include "backends/cuda/device.hpp"
+#include "backends/cuda/nvrtc.hpp"
+#include "base/format.hpp"
+#include "base/process.hpp"
+
+namespace weft::cuda {
+namespace {
+
+/// Starts the driver, and returns its version: 12040 for 12.4.
+int start(const Api& api) {
+  api.check(api.init(0), "start");
+  int version = 0;
+  api.check(api.version(&version), "give its version");
+  if (version < 12000) {
+    fail(ErrorCode::unsupported, "the driver is for CUDA {}, and 12 or later is needed",
+         version / 1000);
+  }
+  return version;
+}
+
+class Driver final : public hal::Driver {
+ public:
+  explicit Driver(const Api& api) : api_(api), version_(start(api)), nvrtc_(version_ / 1000) {}
+
+  std::vector<AdapterInfo> adapters() override {
+    if (generation_ != fork_generation()) {
+      fail(ErrorCode::unsupported, "CUDA was started before this process was forked");
+    }
+    int count = 0;
+    api_.check(api_.device_count(&count), "count its devices");
+    if (count == 0) fail(ErrorCode::unsupported, "the driver has no device");
+    std::vector<AdapterInfo> found;
+    found.reserve(count);
+    for (int index = 0; index < count; ++index) found.push_back(describe(device_at(index)));
+    return found;
+  }
+
+  std::unique_ptr<hal::Device> open(std::size_t index) override {
+    // Making a context takes longer than this, so it is free. The thread ends before the call
+    // does: one that was still inside NVRTC at exit or at a fork would not be safe.
+    const std::jthread warming([this] { nvrtc_.warm_up(); });
+    const int device = device_at(static_cast<int>(index));
+    const std::uint32_t architecture = 10 * query(device, attribute::capability_major) +
+                                       query(device, attribute::capability_minor);
+    return std::make_unique<Device>(api_, nvrtc_, device, architecture);
+  }
+
+ private:
+  int device_at(int index) const {
+    int device = 0;
+    api_.check(api_.device_get(&device, index), "find a device");
+    return device;
+  }
+
+  std::uint32_t query(int device, int attribute) const {
+    int value = 0;
+    api_.check(api_.device_attribute(&value, attribute, device), "describe a device");
+    return value;
+  }
+
+  std::array<std::uint32_t, 3> query_size(int device, int first) const {
+    return {query(device, first), query(device, first + 1), query(device, first + 2)};
+  }
+
+  AdapterInfo describe(int device) const {
+    std::array<char, 256> name{};
+    std::size_t memory = 0;
+    api_.check(api_.device_name(name.data(), name.size() - 1, device), "name a device");
+    api_.check(api_.device_memory(&memory, device), "describe a device");
+    const bool integrated = query(device, attribute::integrated) != 0;
+    const std::uint32_t major = query(device, attribute::capability_major);
+    return {.backend = Backend::cuda,
+            .kind = integrated ? DeviceKind::integrated_gpu : DeviceKind::discrete_gpu,
+            .name = name.data(),
+            .vendor = "NVIDIA",
+            .driver = formatted("CUDA {}.{}", version_ / 1000, version_ % 1000 / 10),
+            .memory_bytes = memory,
+            .compute_units = query(device, attribute::multiprocessors),
+            .subgroup_size = query(device, attribute::warp_size),
+            .limits = {.buffer_bytes = memory,
+                       .workgroup_bytes = query(device, attribute::block_shared_bytes),
+                       .workgroup_invocations = query(device, attribute::block_threads),
+                       .workgroup_size = query_size(device, attribute::block_size_x),
+                       .dispatch_groups = query_size(device, attribute::grid_size_x)},
+            .features = {.f16 = true,
+                         .bf16 = true,
+                         .f64 = true,
+                         .int8 = true,
+                         .int16 = true,
+                         .int64 = true,
+                         .subgroups = true,
+                         .atomic_int64 = true,
+                         .atomic_f32 = true,
+                         .atomic_f64 = major >= 6}};
+  }
+
+  Api api_;
+  int version_;
+  Nvrtc nvrtc_;
+  std::uint32_t generation_ = fork_generation();
+};
+
+}  // namespace
+
+std::unique_ptr<hal::Driver> make_driver(const Api& api) { return std::make_unique<Driver>(api); }
+
+}  // namespace weft::cuda

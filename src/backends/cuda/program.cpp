@@ -1,0 +1,62 @@
+#include "backends/cuda/program.hpp"
+
+#include "base/bytes.hpp"
+#include "compiler/emit/cuda/cuda.hpp"
+#include "compiler/passes/lower.hpp"
+
+namespace weft::cuda {
+
+std::string Code::to_bytes() const {
+  ByteWriter writer;
+  writer(block, dynamic_shared_bytes, entry, image);
+  return writer.take();
+}
+
+Code Code::from_bytes(std::string_view bytes) {
+  Code code;
+  ByteReader reader(bytes);
+  reader(code.block, code.dynamic_shared_bytes, code.entry, code.image);
+  return code;
+}
+
+Code compile(const Nvrtc& nvrtc, ir::Module& module, const hal::ProgramOptions& options,
+             int architecture) {
+  const hal::Variant& variant = options.variant;
+  emit::CudaOptions passing{.long_arrays = variant.long_arrays, .aliased = variant.aliased};
+  for (const ir::Global& global : module.globals) {
+    if (global.is_binding())
+      passing.in_buffer.push_back(variant.in_buffer(passing.in_buffer.size()));
+  }
+  passes::lower(module, {.long_arrays = variant.long_arrays,
+                         .split_grid = variant.split_grid,
+                         .unchecked = options.unchecked});
+  const emit::CudaSource source = emit::cuda(module, passing);
+  return {.block = module.workgroup_size,
+          .dynamic_shared_bytes = static_cast<std::uint32_t>(source.dynamic_shared_bytes),
+          .entry = source.entry,
+          .image = nvrtc.compile(source.text, architecture, options.fast_math)};
+}
+
+Program::Program(const Context& context, const Code& code) : context_(context) {
+  const Current current(context);
+  const Api& api = context.api;
+  api.check(api.module_load(&module_, code.image.c_str()), "load a kernel");
+  Result result = api.module_function(&launch_.function, module_, code.entry.c_str());
+  if (result == success && code.dynamic_shared_bytes > 0) {
+    result = api.function_set(launch_.function, function_dynamic_shared_bytes,
+                              static_cast<int>(code.dynamic_shared_bytes));
+  }
+  if (result != success) api.module_unload(module_);
+  api.check(result, "prepare a kernel");
+  launch_.block_x = code.block[0];
+  launch_.block_y = code.block[1];
+  launch_.block_z = code.block[2];
+  launch_.shared_bytes = code.dynamic_shared_bytes;
+}
+
+Program::~Program() {
+  const Current current(context_);
+  context_.api.module_unload(module_);
+}
+
+}  // namespace weft::cuda

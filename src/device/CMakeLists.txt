@@ -1,0 +1,22 @@
+if(WEFT_CUDA)
+  weft_layer(device ON backends/check backends/cuda)
+else()
+  weft_layer(device ON backends/check)
+endif()
+target_compile_definitions(weft_device PUBLIC WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>)
+
+# Cached kernels are only good for the code that compiled and saved them.
+set(globs "${PROJECT_SOURCE_DIR}/include/weft/reflection.hpp"
+          "${CMAKE_CURRENT_SOURCE_DIR}/kernel_state.cpp"
+          "${CMAKE_CURRENT_SOURCE_DIR}/signature.cpp"
+          "${CMAKE_CURRENT_SOURCE_DIR}/disk_cache.cpp")
+foreach(layer base compiler hal backends)
+  list(APPEND globs "${PROJECT_SOURCE_DIR}/src/${layer}/*")
+endforeach()
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${globs})
+set(identity "${CMAKE_CURRENT_BINARY_DIR}/compiler_identity.cpp")
+add_custom_command(OUTPUT "${identity}" DEPENDS ${sources} identity.cmake VERBATIM
+  COMMAND "${CMAKE_COMMAND}" "-DSOURCES=${sources}" "-DOUTPUT=${identity}"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/identity.cmake"
+  COMMENT "Hashing the compiler's sources")
+target_sources(weft_device PRIVATE "${identity}")

@@ -1,0 +1,202 @@
+#include "device/call.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/format.hpp"
+#include "device/access.hpp"
+#include "device/transfer.hpp"
+
+namespace weft::detail {
+namespace {
+
+std::array<std::uint32_t, 3> groups_of(const Grid& grid, const Reflection& kernel) {
+  if (grid.threads.given == grid.groups.given) {
+    fail(ErrorCode::invalid_argument, "kernel '{}': the grid needs either threads or groups",
+         kernel.entry);
+  }
+  const Extent& extent = grid.threads.given ? grid.threads : grid.groups;
+  const std::array counts = {extent.x, extent.y, extent.z};
+  std::array<std::uint32_t, 3> groups{};
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    if (counts[axis] < 0) {
+      fail(ErrorCode::invalid_argument, "kernel '{}': the grid's count along {} is negative: {}",
+           kernel.entry, "xyz"[axis], counts[axis]);
+    }
+    std::uint64_t count = counts[axis];
+    if (const std::uint32_t size = kernel.workgroup_size[axis]; grid.threads.given && size > 1) {
+      count = (count + size - 1) / size;
+    }
+    constexpr std::uint32_t most = std::numeric_limits<std::uint32_t>::max();
+    if (count > most) {
+      fail(ErrorCode::limit_exceeded,
+           "kernel '{}': the grid has {} workgroups along {}, and the limit is {}", kernel.entry,
+           count, "xyz"[axis], most);
+    }
+    groups[axis] = static_cast<std::uint32_t>(count);
+  }
+  return groups;
+}
+
+/// Encodes `whole` in parts of at most `most` workgroups. Its last argument is `place`.
+void encode_in_parts(hal::Encoder& encoder, const hal::Dispatch& whole,
+                     const std::array<std::uint32_t, 3>& most,
+                     std::array<std::uint32_t, 8>& place) {
+  std::copy(whole.groups.begin(), whole.groups.end(), place.begin() + 3);
+  hal::Dispatch part = whole;
+  const auto start_at = [&](std::size_t axis, std::uint64_t first) {
+    place[axis] = static_cast<std::uint32_t>(first);
+    part.groups[axis] = std::min(most[axis], whole.groups[axis] - place[axis]);
+  };
+  for (std::uint64_t z = 0; z < whole.groups[2]; z += most[2]) {
+    start_at(2, z);
+    for (std::uint64_t y = 0; y < whole.groups[1]; y += most[1]) {
+      start_at(1, y);
+      for (std::uint64_t x = 0; x < whole.groups[0]; x += most[0]) {
+        start_at(0, x);
+        encoder.dispatch(part);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Call::Call(KernelState& kernel, const Grid& grid, std::pmr::memory_resource* memory)
+    : kernel_(&kernel), groups_(groups_of(grid, kernel.reflection())), slots_(memory) {
+  const std::size_t count = kernel.parameters().size();
+  slots_.reserve(count);
+  for (std::size_t i = 0; i < count; ++i) slots_.emplace_back(memory);
+  const auto& most = kernel.device().info.limits.dispatch_groups;
+  split_ = groups_[0] > most[0] || groups_[1] > most[1] || groups_[2] > most[2];
+}
+
+void Call::retain() {
+  for (Slot& slot : slots_) {
+    if (slot.slice.block != nullptr) slot.owner = slot.slice.block->shared_from_this();
+    if (slot.bindable != nullptr && slot.retained == nullptr) {
+      slot.retained = slot.bindable->retain();
+      slot.bindable = slot.retained.get();
+    }
+  }
+}
+
+bool Call::bind() {
+  if (!has_bindables_) return false;
+  kernel_->device().queue.require_usable();
+  const auto device = Access::handle<Device>(&kernel_->device());
+  bool changed = false;
+  for (std::size_t index = 0; index < slots_.size(); ++index) {
+    Slot& slot = slots_[index];
+    if (slot.bindable == nullptr) continue;
+    RawBuffer buffer = slot.bindable->bind(device, *parameter(index).info);
+    const Slice slice = Access::slice(buffer);
+    if (slice.block != nullptr && slice == slot.slice) continue;
+    require_fit(index, slice);
+    slot.slice = slice;
+    slot.owner = Access::block(std::move(buffer));
+    changed = true;
+  }
+  return changed;
+}
+
+void Call::unbind() {
+  for (Slot& slot : slots_) {
+    if (slot.bindable == nullptr) continue;
+    slot.slice = {};
+    slot.owner = nullptr;
+  }
+}
+
+void Call::prepare() {
+  for (std::size_t index = 0; index < slots_.size(); ++index) {
+    Slot& slot = slots_[index];
+    if (!slot.has_value || !parameter(index).needs_buffer || slot.slice.block != nullptr) continue;
+    RawBuffer buffer = allocate(kernel_->device(), Memory::device, slot.value_size);
+    upload(Access::slice(buffer), std::span(slot.value).first(slot.value_size));
+    slot.slice = Access::slice(buffer);
+    slot.owner = Access::block(std::move(buffer));
+  }
+  if (!empty()) program_ = &kernel_->program(variant());
+}
+
+hal::Variant Call::variant() const {
+  hal::Variant variant{.split_grid = split_};
+  for (std::size_t index = 0; index < slots_.size(); ++index) {
+    const Slice& slice = slots_[index].slice;
+    if (slice.block == nullptr) continue;
+    const Parameter& parameter = this->parameter(index);
+    if (!parameter.needs_buffer) variant.buffer_mask |= std::uint64_t{1} << index;
+    variant.long_arrays |= parameter.stride != 0 && parameter.length(slice.size) >> 31 != 0;
+    if (!parameter.info->writes) continue;
+    for (const Slot& other : slots_) {
+      variant.aliased |= &other.slice != &slice && slice.overlaps(other.slice);
+    }
+  }
+  return variant;
+}
+
+void Call::require_live() const {
+  for (std::size_t index = 0; index < slots_.size(); ++index) {
+    const Block* block = slots_[index].slice.block;
+    if (block != nullptr && block->released) {
+      refuse(parameter(index).name, formatted("{} was released", block->description()));
+    }
+  }
+}
+
+void Call::encode(hal::Encoder& encoder) const {
+  if (empty()) return;
+  std::vector<hal::Argument>& arguments = kernel_->device().arguments;
+  arguments.clear();
+  for (std::size_t index = 0; index < slots_.size(); ++index) {
+    const Slot& slot = slots_[index];
+    const Parameter& parameter = this->parameter(index);
+    hal::Argument& argument = arguments.emplace_back();
+    if (slot.slice.block == nullptr) {
+      argument.buffer.size = slot.value_size;
+      argument.value = slot.value.data();
+      continue;
+    }
+    argument.buffer = slot.slice.range();
+    argument.runtime_sized = parameter.stride != 0;
+    if (argument.runtime_sized) argument.length = parameter.length(slot.slice.size);
+  }
+  if (!split_) return encoder.dispatch({program_, groups_, arguments});
+  std::array<std::uint32_t, 8> place{};
+  arguments.push_back({.buffer = {.size = 6 * sizeof place[0]},
+                       .value = reinterpret_cast<const std::byte*>(place.data())});
+  encode_in_parts(encoder, {program_, groups_, arguments},
+                  kernel_->device().info.limits.dispatch_groups, place);
+}
+
+void Call::queue() const {
+  DeviceState& device = kernel_->device();
+  device.queue.locked([&] {
+    require_live();
+    if (empty()) return;
+    std::uint64_t bytes = 0;
+    device.uses.clear();
+    for_each_buffer([&](const Slice& slice, bool writes) {
+      device.uses.push_back(slice.use(writes));
+      bytes += slice.size;
+    });
+    Profile::Start start = device.profile.begin();
+    device.queue.use(device.uses);
+    encode(device.queue.encoder());
+    ++device.dispatches;
+    device.profile.end(std::move(start), kernel_->name(), bytes);
+  });
+}
+
+void Call::report_writes() const {
+  if (!has_bindables_) return;
+  for (std::size_t index = 0; index < slots_.size(); ++index) {
+    const Slot& slot = slots_[index];
+    if (slot.bindable != nullptr && parameter(index).info->writes) {
+      slot.bindable->written(Access::buffer(slot.owner, slot.slice.offset, slot.slice.size));
+    }
+  }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "base/hash.hpp"
+#include "device/pool.hpp"
+#include "device/profile.hpp"
+#include "device/queue.hpp"
+
+namespace weft::detail {
+
+class KernelState;
+
+/// An open device. It is never destroyed, so that handles in globals outlive `main` safely.
+struct DeviceState {
+  DeviceState(AdapterInfo adapter, std::unique_ptr<hal::Device> driver)
+      : info(std::move(adapter)), queue(info.id, std::move(driver)) {}
+
+  const AdapterInfo info;
+  Queue queue;
+
+  // Under the queue's lock.
+  Pool pool{queue, info};
+  Profile profile{queue.driver()};
+  std::uint64_t dispatches = 0;
+  /// The tickets and sizes of staged uploads that may be in flight, and the sum of the sizes.
+  std::deque<std::pair<hal::Ticket, std::uint64_t>> uploads;
+  std::uint64_t upload_bytes = 0;
+  /// Room for the dispatch that is being encoded.
+  std::vector<hal::Argument> arguments;
+  std::vector<Use> uses;
+
+  std::mutex kernels_mutex;
+  std::unordered_map<Hash, std::shared_ptr<KernelState>, HashOfHash> kernels;
+  std::atomic<std::uint64_t> kernels_compiled = 0;
+  std::atomic<std::uint64_t> kernels_from_disk = 0;
+};
+
+/// A device for a driver that has been opened.
+Device adopt_device(AdapterInfo adapter, std::unique_ptr<hal::Device> driver);
+
+}  // namespace weft::detail

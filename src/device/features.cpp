@@ -1,0 +1,53 @@
+#include "device/features.hpp"
+
+#include <array>
+#include <utility>
+
+#include "base/format.hpp"
+
+namespace weft::detail {
+
+std::string missing_features(const Features& needed, const Features& offered) {
+  static constexpr auto features = std::to_array<std::pair<bool Features::*, std::string_view>>({
+      {&Features::f16, "f16"},
+      {&Features::bf16, "bf16"},
+      {&Features::f64, "f64"},
+      {&Features::int8, "int8"},
+      {&Features::int16, "int16"},
+      {&Features::int64, "int64"},
+      {&Features::subgroups, "subgroups"},
+      {&Features::atomic_int64, "atomic_int64"},
+      {&Features::atomic_f32, "atomic_f32"},
+      {&Features::atomic_f64, "atomic_f64"},
+  });
+  static_assert(features.size() == sizeof(Features));
+  std::string names;
+  for (const auto& [flag, name] : features) {
+    if (needed.*flag && !(offered.*flag)) names.append(names.empty() ? "" : ", ").append(name);
+  }
+  return names;
+}
+
+void require_supported(const Reflection& kernel, const AdapterInfo& adapter) {
+  if (const std::string missing = missing_features(kernel.features, adapter.features);
+      !missing.empty()) {
+    fail(ErrorCode::unsupported, "kernel '{}' needs {}, which {} lacks", kernel.entry, missing,
+         adapter.id);
+  }
+  const auto require_within = [&](std::uint64_t value, std::uint64_t limit, std::string_view what) {
+    if (value <= limit) return;
+    fail(ErrorCode::limit_exceeded, "kernel '{}' has {} {}, and the limit on {} is {}",
+         kernel.entry, value, what, adapter.id, limit);
+  };
+  const Limits& limits = adapter.limits;
+  std::uint64_t invocations = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    require_within(kernel.workgroup_size[axis], limits.workgroup_size[axis],
+                   formatted("invocations along {} in a workgroup", "xyz"[axis]));
+    invocations *= kernel.workgroup_size[axis];
+  }
+  require_within(invocations, limits.workgroup_invocations, "invocations in a workgroup");
+  require_within(kernel.workgroup_bytes, limits.workgroup_bytes, "bytes of workgroup memory");
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "weft/host_type.hpp"
+#include "weft/reflection.hpp"
+
+// Holds C++ types against a kernel's. A type fits if it has the same size, and the kernel's scalar
+// at each offset where the kernel has one; it may spell out padding as members.
+
+namespace weft::detail {
+
+/// Why one value of `host` cannot fill a variable; empty if it can.
+std::string value_mismatch(const HostType& host, const Layout& variable);
+
+/// Why a buffer of `host` cannot fill a variable; empty if it can. A scalar fills whatever is made
+/// of it alone, and another type must be the variable or one of its elements.
+std::string element_mismatch(const HostType& host, const Layout& variable);
+
+}  // namespace weft::detail

@@ -1,0 +1,231 @@
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <utility>
+
+#include "backends/check/driver.hpp"
+#include "base/format.hpp"
+#include "base/process.hpp"
+#include "device/access.hpp"
+#include "device/features.hpp"
+#include "device/notice.hpp"
+#if WEFT_WITH_CUDA
+#include "backends/cuda/driver.hpp"
+#endif
+
+// Which back ends and devices there are, and which are open.
+
+namespace weft {
+namespace {
+
+using detail::Access;
+
+/// In the order of `Backend`, which is also the order of preference.
+constexpr auto backend_names = std::to_array<std::string_view>(
+    {"cuda", "hip", "metal", "d3d12", "vulkan", "opencl", "cpu", "check"});
+
+std::vector<Backend> all_backends() {
+  std::vector<Backend> backends(backend_names.size());
+  for (std::size_t i = 0; i < backends.size(); ++i) backends[i] = static_cast<Backend>(i);
+  return backends;
+}
+
+std::unique_ptr<hal::Driver> make_driver(Backend backend) {
+#if WEFT_WITH_CUDA
+  if (backend == Backend::cuda) return cuda::make_driver();
+#endif
+  if (backend == Backend::cpu || backend == Backend::check) return check::make_driver(backend);
+  fail(ErrorCode::unsupported, "not built in");
+}
+
+/// One back end, which is started when it is first asked about.
+struct Entry {
+  std::unique_ptr<hal::Driver> driver;
+  std::optional<std::uint32_t> generation;  ///< The process in which the rest was found.
+  std::vector<AdapterInfo> adapters;
+  std::string reason;  ///< Why there are none.
+  std::map<std::string, Device> open;
+};
+
+/// Never destroyed, so that it is there for the destructors of globals.
+class Registry {
+ public:
+  static Registry& instance() {
+    static Registry* const registry = [] {
+      auto* made = new Registry;
+      around_fork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); });
+      return made;
+    }();
+    return *registry;
+  }
+
+  std::vector<AdapterInfo> adapters(Backend backend) {
+    const std::lock_guard lock(mutex_);
+    return entry(backend).adapters;
+  }
+
+  std::string reason(Backend backend) {
+    const std::lock_guard lock(mutex_);
+    return entry(backend).reason;
+  }
+
+  Device open(Backend backend, const std::string& id) {
+    const std::lock_guard lock(mutex_);
+    Entry& found = entry(backend);
+    if (const auto device = found.open.find(id); device != found.open.end()) return device->second;
+    for (std::size_t index = 0; index < found.adapters.size(); ++index) {
+      if (found.adapters[index].id != id) continue;
+      try {
+        return found.open[id] =
+                   detail::adopt_device(found.adapters[index], found.driver->open(index));
+      } catch (const Error& error) {
+        fail(ErrorCode::device_not_found, "device '{}' cannot be opened: {}", id, error.what());
+      }
+    }
+    fail(ErrorCode::device_not_found, "device '{}' is not there: {}", id,
+         found.adapters.empty()
+             ? found.reason
+             : formatted("the last of its kind is {}", found.adapters.back().id));
+  }
+
+ private:
+  Entry& entry(Backend backend) {
+    Entry& entry = entries_.at(static_cast<std::size_t>(backend));
+    if (entry.generation == fork_generation()) return entry;
+    entry = {.driver = std::move(entry.driver), .generation = fork_generation()};
+    try {
+      if (entry.driver == nullptr) entry.driver = make_driver(backend);
+      entry.adapters = entry.driver->adapters();
+    } catch (const Error& error) {
+      entry.reason = error.what();
+    }
+    for (std::size_t index = 0; index < entry.adapters.size(); ++index) {
+      entry.adapters[index].id = formatted("{}:{}", name_of(backend), index);
+    }
+    return entry;
+  }
+
+  std::mutex mutex_;
+  std::array<Entry, backend_names.size()> entries_;
+};
+
+std::atomic<detail::DeviceState*> default_state = nullptr;
+
+bool is_gpu(const AdapterInfo& adapter) {
+  return adapter.kind == DeviceKind::discrete_gpu || adapter.kind == DeviceKind::integrated_gpu;
+}
+
+/// The devices that meet `preference`, best first.
+std::vector<AdapterInfo> candidates(const DevicePreference& preference) {
+  std::vector<Backend> backends = preference.backends;
+  if (backends.empty()) {
+    backends = all_backends();
+    std::erase(backends, Backend::check);
+  }
+  std::vector<AdapterInfo> found;
+  for (const Backend backend : backends) {
+    for (AdapterInfo& adapter : Registry::instance().adapters(backend)) {
+      if (adapter.memory_bytes >= preference.memory_bytes &&
+          detail::missing_features(preference.features, adapter.features).empty()) {
+        found.push_back(std::move(adapter));
+      }
+    }
+  }
+  std::stable_partition(found.begin(), found.end(), [&](const AdapterInfo& adapter) {
+    return adapter.kind == preference.kind;
+  });
+  return found;
+}
+
+/// Opens the first candidate that can be opened, and adds to `failures` why others could not.
+Device open_best(const DevicePreference& preference, std::string& failures) {
+  for (const AdapterInfo& adapter : candidates(preference)) {
+    try {
+      return Registry::instance().open(adapter.backend, adapter.id);
+    } catch (const Error& error) {
+      failures += formatted("{}{}", failures.empty() ? "" : "; ", error.what());
+    }
+  }
+  std::string wanted;
+  for (const Backend backend : preference.backends) {
+    const std::string reason = Registry::instance().reason(backend);
+    wanted += formatted("; {}: {}", name_of(backend), reason.empty() ? "not suitable" : reason);
+  }
+  const std::string features = detail::missing_features(preference.features, {});
+  fail(ErrorCode::device_not_found, "choose_device: no device has {} bytes of memory{}{}{}{}{}",
+       preference.memory_bytes, features.empty() ? "" : " and ", features, wanted,
+       failures.empty() ? "" : "; ", failures);
+}
+
+Device open_auto() {
+  std::string failures;
+  const Device device = open_best({}, failures);
+  static std::atomic<bool> said = false;
+  if (!is_gpu(device.info()) && !said.exchange(true)) {
+    if (failures.empty()) failures = "cuda: " + Registry::instance().reason(Backend::cuda);
+    detail::notify(formatted("no GPU is available, so the CPU is used ({})", failures));
+  }
+  return device;
+}
+
+}  // namespace
+
+Device detail::adopt_device(AdapterInfo adapter, std::unique_ptr<hal::Device> driver) {
+  // Listed so that leak checkers can see that they are meant to stay.
+  struct Kept {
+    DeviceState state;
+    Kept* next;
+  };
+  static std::atomic<Kept*> all = nullptr;
+  auto* kept = new Kept{{std::move(adapter), std::move(driver)}, nullptr};
+  kept->next = all.exchange(kept);
+  return Access::handle<Device>(&kept->state);
+}
+
+std::string_view name_of(Backend backend) {
+  return backend_names.at(static_cast<std::size_t>(backend));
+}
+
+std::vector<AdapterInfo> adapters() { return candidates({.backends = all_backends()}); }
+
+std::vector<AbsentBackend> absent_backends() {
+  std::vector<AbsentBackend> absent;
+  for (const Backend backend : all_backends()) {
+    std::string reason = Registry::instance().reason(backend);
+    if (!reason.empty()) absent.push_back({backend, std::move(reason)});
+  }
+  return absent;
+}
+
+Device open_device(std::string_view id) {
+  if (id == "auto") return open_auto();
+  const std::string_view name = id.substr(0, id.find(':'));
+  std::string names;
+  for (const Backend backend : all_backends()) {
+    if (name_of(backend) == name) {
+      return Registry::instance().open(backend, std::string(id) + (name == id ? ":0" : ""));
+    }
+    names += formatted(", {}", name_of(backend));
+  }
+  fail(ErrorCode::device_not_found, "device '{}' is unknown; the names are auto{}", id, names);
+}
+
+Device choose_device(const DevicePreference& preference) {
+  std::string failures;
+  return open_best(preference, failures);
+}
+
+Device default_device() {
+  if (default_state.load() == nullptr) {
+    const Device device = open_device(environment("WEFT_DEVICE").value_or("auto"));
+    detail::DeviceState* none = nullptr;
+    default_state.compare_exchange_strong(none, Access::state(device));
+  }
+  return Access::handle<Device>(default_state.load());
+}
+
+void set_default_device(const Device& device) { default_state = Access::state(device); }
+
+}  // namespace weft
