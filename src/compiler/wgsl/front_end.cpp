@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "compiler/wgsl/analysis/aliasing.hpp"
+#include "compiler/wgsl/analysis/uniformity.hpp"
 #include "compiler/wgsl/semantics/attributes.hpp"
 #include "compiler/wgsl/semantics/declaration.hpp"
 #include "compiler/wgsl/semantics/function.hpp"
@@ -31,6 +33,9 @@ class Compilation {
       if (is_entry_point(*global)) entries_.push_back(global);
     }
     check_bindings();
+    const std::vector<ir::Function*> all = functions(everything());
+    check_aliasing(reporter_, all);
+    check_uniformity(reporter_, *module_, all, context_->collectives);
   }
 
   Summary summary() const {
@@ -57,6 +62,19 @@ class Compilation {
   }
 
  private:
+  std::vector<bool> everything() const { return std::vector(program_.declarations.size(), true); }
+
+  // Callees first.
+  std::vector<ir::Function*> functions(const std::vector<bool>& used) const {
+    std::vector<ir::Function*> result;
+    for (const Declaration* global : order_) {
+      if (used[global->number] && global->kind == Kind::function) {
+        result.push_back(context_->entity(*global).function);
+      }
+    }
+    return result;
+  }
+
   void start_module() {
     module_ = std::make_unique<ir::Module>();
     context_ = std::make_unique<Context>(reporter_, program_, *module_);
@@ -81,7 +99,7 @@ class Compilation {
       }
       return std::pair<const Declaration*, const Declaration*>();
     };
-    if (first_clash(std::vector(program_.declarations.size(), true)).first == nullptr) return;
+    if (first_clash(everything()).first == nullptr) return;
     for (const Declaration* entry : entries_) {
       const auto [first, second] = first_clash(reachable_from(program_, *entry));
       if (first == nullptr) continue;
@@ -139,11 +157,7 @@ class Compilation {
   }
 
   void collect(const std::vector<bool>& used) {
-    for (const Declaration* global : order_) {
-      if (used[global->number] && global->kind == Kind::function) {
-        module_->functions.push_back(context_->entity(*global).function);
-      }
-    }
+    module_->functions = functions(used);
     for (const Declaration* global : program_.globals) {
       if (global->kind != Kind::var) continue;
       const std::string_view space = global->template_arguments[0]->name;

@@ -22,6 +22,7 @@ constexpr Limit type_nesting{"type nesting", 64};
 constexpr Limit call_depth{"call depth", 128};
 constexpr Limit members{"members of a structure", 4096};
 constexpr Limit parameters{"parameters of a function", 255};
+constexpr Limit passed_globals{"module-scope variables passed by pointer", 1024};
 constexpr Limit type_size{"type size in bytes", std::uint64_t{1} << 40};
 constexpr Limit value_size{"scalars in one value or variable", std::uint64_t{1} << 20};
 constexpr Limit constant_size{"scalars in all constants", std::uint64_t{1} << 24};
