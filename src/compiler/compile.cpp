@@ -16,6 +16,18 @@ std::unique_ptr<ir::Module> translate(std::string_view source, const KernelOptio
   return wgsl::translate({options.file, std::string(source)}, options.entry, options.overrides);
 }
 
+// Kernel parameters are limited to 4 KiB in all, so uniforms past half of that are pointed to.
+std::string cuda_source(const ir::Module& module, const Reflection& reflection) {
+  emit::CudaOptions options;
+  std::uint64_t room = 2048;
+  for (const BindingInfo& binding : reflection.bindings) {
+    const bool by_value = binding.kind != BindingKind::storage && binding.layout.size <= room;
+    if (by_value) room -= binding.layout.size;
+    options.in_buffer.push_back(!by_value);
+  }
+  return emit::cuda(module, options).text;
+}
+
 }  // namespace
 
 SourceInfo check_source(std::string_view source, std::string_view file) {
@@ -29,11 +41,12 @@ Reflection reflect_source(std::string_view source, const KernelOptions& options)
 
 std::string compile_source(std::string_view source, Target target, const KernelOptions& options) {
   const std::unique_ptr<ir::Module> module = translate(source, options);
-  reflect(*module);  // refuses types too intricate for the passes to take apart
+  // This also refuses types too intricate for the passes to take apart.
+  const Reflection reflection = reflect(*module);
   passes::lower(*module, {.unchecked = options.unchecked});
   switch (target) {
     case Target::ir: return ir::dump(*module);
-    case Target::cuda: return emit::cuda(*module).text;
+    case Target::cuda: return cuda_source(*module, reflection);
   }
   fail(ErrorCode::invalid_argument, "compile_source: {} is not a target", static_cast<int>(target));
 }
