@@ -26,6 +26,9 @@ class KernelState {
   const std::vector<Parameter>& parameters() const { return parameters_; }
   /// `file:entry`.
   const std::string& name() const { return name_; }
+  /// What the kernel was made from.
+  const std::string& source() const { return source_; }
+  const KernelOptions& options() const { return options_; }
 
   /// The program for `variant`, whose mask leaves out the parameters that always need a buffer.
   const hal::Program& program(const hal::Variant& variant) {
