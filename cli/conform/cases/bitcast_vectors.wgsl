@@ -1,7 +1,7 @@
 // A bitcast between widths puts the first component in the low bits.
 // groups: 1
 // src: u32 0xc0003c00 0x3ff00000 0x04030281
-// dst: f64 1 -2 1.875 -127 4 0x3c00c000 0x3ff00000 1 0x81020304 1.984375
+// dst: f64 1 -2 1.875 -127 4 1006682112 1072693248 1 2164392708 1.984375
 enable f16;
 var<storage> src: array<u32>;
 var<storage, read_write> dst: array<f64, 10>;

@@ -9,9 +9,9 @@ var<storage> blockIdx: array<i32>;
 var<uniform> größe: i32;
 var<storage, read_write> dst: array<i32>;
 var<workgroup> warpSize: i32;
-var<private> NULL = 1;
+var<private> errno = 1;
 
-fn sinf(long: i32) -> i32 { return long + NULL; }
+fn sinf(long: i32) -> i32 { return long + errno; }
 fn 計算(unsigned: uint4) -> i32 { return unsigned.char.double * unsigned.char.长度; }
 fn max(a: i32, b: i32) -> i32 { return a * b; }
 

@@ -1,7 +1,7 @@
 // Sums are not reordered, subnormal numbers are kept, and constants keep all their bits.
 // groups: 1
 // src: f32 1 1e10 1e-40 50 3
-// dst: f32 0 1 2e-40 1 0.3333333432674408 0.3333333432674408 1 65504 0.0999755859375
+// dst: f32 0 1 1.999989220222952e-40 1 0.3333333432674408 0.3333333432674408 1 65504 0.0999755859375
 var<storage> src: array<f32>;
 var<storage, read_write> dst: array<f32, 9>;
 

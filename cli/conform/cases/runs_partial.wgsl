@@ -1,6 +1,5 @@
 // The part of a run past the end reads as zero and is not written.
 // groups: 1
-// strays: yes
 // types: u8 f16 f32 u64
 // src: T 1 2 3 4 5 6
 // dst before: T 9*11
