@@ -62,7 +62,11 @@ class Sm90 : public testing::Test {
 
 TEST_F(Sm90, EveryKernelCaseCompiles) {
   for (const EmbeddedFile& file : case_files()) {
-    for (const KernelCase& one : parse_case_file(file)) add(one.name, one.source, one.options);
+    // A device passes this one's uniform in a buffer, as it is too large for a parameter.
+    const hal::Variant variant{.buffer_mask = file.name == "uniform_large.wgsl" ? 1U : 0U};
+    for (const KernelCase& one : parse_case_file(file)) {
+      add(one.name, one.source, one.options, variant);
+    }
   }
   expect_all_compile(150);
 }
