@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "array/schedule/schedule.hpp"
+
+// The part of a prelude that touches memory.
+
+namespace weft::arrays {
+
+/// `unravel_major` and `unravel_minor`, which turn a flat index into one for each axis.
+std::string unravel_functions(const KernelForm& form);
+
+/// The inputs' bindings; `Inputs`, which holds one run of each; `fetch(major, run)`, which loads
+/// it; and `compute(inputs)`, which gives the run's values by `element`.
+std::string input_functions(const KernelForm& form, std::span<const PortForm> inputs);
+
+/// The output's binding, and `store(run, values)`.
+std::string store_function(const KernelForm& form, const PortForm& output);
+
+/// The bindings of the output and of the partial states, and `deliver(major, minor, slot, state)`,
+/// which writes either the result at the two indices or the state in its slot.
+std::string deliver_function(const KernelForm& form, const PortForm& output);
+
+}  // namespace weft::arrays

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "array/evaluation/fusion.hpp"
+
+namespace weft::arrays {
+
+/// The WGSL type of a value of `type` in a register.
+std::string_view register_name(DType type);
+
+/// The WGSL type of an element of `type` in memory.
+std::string_view memory_name(DType type);
+
+/// The greatest finite value of f32 or f64, as a literal.
+std::string_view largest_literal(DType type);
+
+/// Writes element-wise WGSL, and keeps note of the functions of kernels/ that it needs.
+class ExpressionWriter {
+ public:
+  /// The WGSL for `function` of up to three `arguments` of `type`.
+  std::string call(Function function, DType type, std::span<const std::string> arguments);
+
+  /// `fn element`, which takes one element of each leaf as it is in memory, and gives the result
+  /// of `steps` as `result`.
+  std::string element_function(std::span<const Step> steps, DType result);
+
+  /// The definitions that the text written so far relies on.
+  std::string definitions() const;
+
+ private:
+  std::string value_of(std::span<const Step> steps, const Step& step);
+
+  std::vector<DType> needed_;
+};
+
+}  // namespace weft::arrays

@@ -1,0 +1,79 @@
+#include "array/evaluation/placement.hpp"
+
+#include <algorithm>
+#include <vector>
+
+#include "base/format.hpp"
+
+namespace weft::arrays {
+namespace {
+
+// Two devices share no memory, so the bytes pass through the host, a bounded piece at a time.
+void transfer(const RawBuffer& from, const RawBuffer& to) {
+  constexpr std::uint64_t piece_bytes = std::uint64_t{1} << 26;
+  std::vector<std::byte> piece;
+  for (std::uint64_t done = 0; done < from.size_bytes(); done += piece.size()) {
+    piece.resize(std::min(piece_bytes, from.size_bytes() - done));
+    from.slice_bytes(done, piece.size()).read_bytes(piece);
+    to.slice_bytes(done, piece.size()).write_bytes(piece);
+  }
+}
+
+std::uint64_t bytes_on(const Program& program, const Device& device) {
+  std::uint64_t bytes = 0;
+  for (const Leaf& leaf : program.leaves) {
+    if (leaf.storage->device == device) bytes += leaf.storage->size_bytes();
+  }
+  return bytes;
+}
+
+}  // namespace
+
+Device device_for(const Program& program, const Device& preferred) {
+  const Device* pinned = nullptr;
+  const Device* fullest = nullptr;
+  for (const Leaf& leaf : program.leaves) {
+    const Device& own = leaf.storage->device;
+    if (!own) continue;
+    if (pinned != nullptr) require_free_for("eval", *leaf.storage, *pinned);
+    if (leaf.storage->pinned) pinned = &own;
+    if (fullest == nullptr ||
+        (own != *fullest && bytes_on(program, own) > bytes_on(program, *fullest))) {
+      fullest = &own;
+    }
+  }
+  if (pinned != nullptr) return *pinned;
+  return preferred || fullest == nullptr ? preferred : *fullest;
+}
+
+RawBuffer allocate_for(const Storage& storage, const Device& device) {
+  return device.allocate(storage.size_bytes(), {.label = "array", .zeroed = false});
+}
+
+void move_to(Storage& storage, const Device& device) {
+  if (storage.device == device) return;
+  const RawBuffer buffer = allocate_for(storage, device);
+  if (storage.buffer) {
+    transfer(storage.buffer, buffer);
+  } else {
+    buffer.write_bytes({storage.host.get(), storage.size_bytes()});
+  }
+  storage.host.reset();
+  storage.buffer = buffer;
+  storage.device = device;
+}
+
+void move_leaves(const Program& program, const Device& device) {
+  for (const Leaf& leaf : program.leaves) {
+    if (!leaf.positions) move_to(*leaf.storage, device);
+  }
+}
+
+void require_free_for(std::string_view operation, const Storage& storage, const Device& device) {
+  if (!storage.pinned || storage.device == device) return;
+  fail(ErrorCode::invalid_argument,
+       "{}: an array that is pinned to {} cannot be used on {}; pin a copy of it there", operation,
+       storage.device.info().id, device.info().id);
+}
+
+}  // namespace weft::arrays

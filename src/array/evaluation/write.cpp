@@ -1,0 +1,124 @@
+#include "array/evaluation/write.hpp"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "array/evaluation/evaluate.hpp"
+#include "array/evaluation/launch.hpp"
+#include "array/evaluation/placement.hpp"
+#include "array/graph/elementwise.hpp"
+#include "array/graph/types.hpp"
+
+namespace weft::arrays {
+namespace {
+
+// Evaluates only the nearest readers that the user can still reach. Those between are fused into
+// them and then die, so sum((a - b) * (a - b)) costs no temporary even here.
+void evaluate_readers(const Storage& storage) {
+  std::map<std::uint64_t, std::weak_ptr<Storage>> waiting;  // By serial: each after its inputs.
+  const auto add_readers = [&](const Storage& read) {
+    for (const StoragePtr& reader : pending_readers(read)) waiting.emplace(reader->serial, reader);
+  };
+  add_readers(storage);
+  while (!waiting.empty()) {
+    const StoragePtr reader = waiting.extract(waiting.begin()).mapped().lock();
+    if (!reader) continue;
+    if (reader->views > 0) {
+      evaluate(reader);
+    } else {
+      add_readers(*reader);
+    }
+  }
+}
+
+bool same_positions(const Shape& shape, const Walk& a, const Walk& b) {
+  return broadcast_walk(shape, a, shape) == broadcast_walk(shape, b, shape);
+}
+
+// Whether one invocation might read an element that another writes.
+bool conflicts(const Program& program, const View& target) {
+  return std::any_of(program.leaves.begin(), program.leaves.end(), [&](const Leaf& leaf) {
+    return share_memory(*leaf.storage, *target.storage) &&
+           (leaf.storage != target.storage ||
+            !same_positions(target.shape, leaf.walk, target.walk));
+  });
+}
+
+Program program_for(const View& target, const View& value) {
+  return fuse(target.shape, value.storage, broadcast_walk(value.shape, value.walk, target.shape));
+}
+
+// No expression but `value` reads the elements of `target` any more.
+void write(std::string_view operation, const View& target, const Array& value) {
+  if (count_of(target.shape) == 0) return;
+  Storage& storage = *target.storage;
+  Program program = program_for(target, view_of(operation, value));
+  if (storage.operation) {
+    evaluate(target.storage, device_for(program, {}));
+    program = program_for(target, view_of(operation, value));
+  }
+  evaluate_leaves(program, device_for(program, storage.device));
+  if (conflicts(program, target)) {
+    const Operand original = value;
+    const Array snapshot =
+        apply_as(operation, Function::copy, {&original}, value.dtype(), value.dtype());
+    evaluate(view_of(operation, snapshot).storage, storage.device);
+    program = program_for(target, view_of(operation, snapshot));
+  }
+  Device device = device_for(program, storage.device);
+  if (!device) device = default_device();
+  require_free_for(operation, storage, device);
+  move_to(storage, device);
+  move_leaves(program, device);
+  launch_map(device, program, storage, storage.buffer, target.walk);
+}
+
+void require_shape(std::string_view operation, const Shape& value, const Shape& target) {
+  if (broadcasts_to(value, target)) return;
+  fail(ErrorCode::invalid_argument, "{}: shape {} cannot be broadcast to the target's {}",
+       operation, text_of(value), text_of(target));
+}
+
+}  // namespace
+
+void prepare_write(std::string_view operation, const View& view) {
+  if (may_repeat(view.shape, view.walk.strides)) {
+    fail(ErrorCode::invalid_argument,
+         "{}: cannot write to an array whose elements repeat (shape {}, strides {})", operation,
+         text_of(view.shape), text_of(view.walk.strides));
+  }
+  evaluate_readers(*view.storage);
+}
+
+void assign(const Array& target, const Operand& value) {
+  const View& view = view_of("assign", target);
+  const Array source =
+      value.number() ? constant("assign", {}, *value.number(), view.storage->dtype) : value.array();
+  // As in NumPy, the value may have further leading axes of length 1.
+  Shape shape = view_of("assign", source).shape;
+  while (shape.size() > view.shape.size() && shape.front() == 1) shape.erase(shape.begin());
+  require_shape("assign", shape, view.shape);
+  const auto lock = lock_graph();
+  prepare_write("assign", view);
+  write("assign", view, source);
+}
+
+const Array& update(const Array& target, Function function, const Operand& value) {
+  const std::string_view name = info_of(function).name;
+  const View& view = view_of(name, target);
+  const auto lock = lock_graph();
+  prepare_write(name, view);
+  // Made after the readers were evaluated, and seen by no one else, so it can run in place.
+  const Operand old = target;
+  const Array result = apply(function, {&old, &value});
+  require_shape(name, result.shape(), view.shape);
+  if (kind_of(result.dtype()) > kind_of(target.dtype())) {
+    fail(ErrorCode::invalid_argument, "{}: a result of type {} cannot be written in place to {}",
+         name, name_of(result.dtype()), name_of(target.dtype()));
+  }
+  write(name, view, result);
+  return target;
+}
+
+}  // namespace weft::arrays

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "array/graph/view.hpp"
+
+namespace weft::arrays {
+
+/// Readies the elements of `view` to be written, by evaluating the expressions that read them. It
+/// is an error about `operation` if they repeat. The caller holds `lock_graph`.
+void prepare_write(std::string_view operation, const View& view);
+
+/// Writes `value` into `target`, as `Array::assign` says.
+void assign(const Array& target, const Operand& value);
+
+/// Sets `target` to `function(target, value)` in one pass, and returns it.
+const Array& update(const Array& target, Function function, const Operand& value);
+
+}  // namespace weft::arrays

@@ -1,0 +1,19 @@
+// A fold by the prelude's `combine` alone: min, max, products, and sums of integers.
+
+alias State = Value;
+
+fn empty() -> State {
+  return params.neutral;
+}
+
+fn merge(a: State, b: State) -> State {
+  return combine(a, b);
+}
+
+fn absorb(state: State, tile: array<Value, TILE>) -> State {
+  return combine(state, combine_tile(tile));
+}
+
+fn finish(state: State) -> Value {
+  return state;
+}

@@ -1,0 +1,50 @@
+// Reduces along the major axes, which are the far ones in memory. Neighbouring lanes take
+// neighbouring runs of columns. The rows are dealt to the levels of a workgroup, and to
+// `params.splits` workgroups.
+//
+// From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
+// From a fold: State, empty and absorb.
+
+const TILE = LOADS;
+
+@compute @workgroup_size(GROUP)
+fn reduce_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let width = 1u << params.width_log2;
+  let depth = Index(GROUP >> params.width_log2);
+  let level = Index(lane >> params.width_log2);
+  let run = Index(group.x) * Index(width) + Index(lane & (width - 1));
+  let part = Index(group.y);
+
+  var states: array<State, RUN>;
+  for (var k = 0u; k < RUN; k++) {
+    states[k] = empty();
+  }
+  if run < params.runs {
+    let stride = params.splits * depth * LOADS;
+    for (var first = part * depth * LOADS + level; first < params.majors; first += stride) {
+      // Every load is issued before any is used. One past the end repeats the last, and is masked.
+      var inputs: array<Inputs, LOADS>;
+      for (var j = 0u; j < LOADS; j++) {
+        inputs[j] = fetch(min(first + Index(j) * depth, params.majors - 1), run);
+      }
+      var tiles: array<array<Value, TILE>, RUN>;
+      for (var j = 0u; j < LOADS; j++) {
+        let values = compute(inputs[j]);
+        for (var k = 0u; k < RUN; k++) {
+          tiles[k][j] = select(params.neutral, values[k], first + Index(j) * depth < params.majors);
+        }
+      }
+      for (var k = 0u; k < RUN; k++) {
+        states[k] = absorb(states[k], tiles[k]);
+      }
+    }
+  }
+
+  for (var k = 0u; k < RUN; k++) {
+    let state = merge_lanes(states[k], lane, width, GROUP);
+    let column = run * RUN + Index(k);
+    if level == 0 && column < params.minors {
+      deliver(0, column, part * params.minors + column, state);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+// Reduces along the minor axes, which are the near ones in memory. A team of neighbouring lanes
+// walks each row, and `params.splits` workgroups share it.
+//
+// From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
+// From a fold: State, empty and absorb.
+
+const TILE = RUN * LOADS;
+
+@compute @workgroup_size(GROUP)
+fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let width = 1u << params.width_log2;
+  let team = Index(width);
+  let member = Index(lane & (width - 1));
+  let row = Index(group.x) * Index(GROUP >> params.width_log2) + Index(lane >> params.width_log2);
+  let part = Index(group.y);
+
+  var state = empty();
+  if row < params.majors {
+    let stride = params.splits * team * LOADS;
+    for (var first = part * team * LOADS + member; first < params.runs; first += stride) {
+      // Every load is issued before any is used. One past the end repeats the last, and is masked.
+      var inputs: array<Inputs, LOADS>;
+      for (var j = 0u; j < LOADS; j++) {
+        inputs[j] = fetch(row, min(first + Index(j) * team, params.runs - 1));
+      }
+      var tile: array<Value, TILE>;
+      for (var j = 0u; j < LOADS; j++) {
+        let values = compute(inputs[j]);
+        let start = (first + Index(j) * team) * RUN;
+        for (var k = 0u; k < RUN; k++) {
+          tile[j * RUN + k] = select(params.neutral, values[k], start + Index(k) < params.minors);
+        }
+      }
+      state = absorb(state, tile);
+    }
+  }
+
+  state = merge_lanes(state, lane, 1, width);
+  if member == 0 && row < params.majors {
+    deliver(row, 0, part * params.majors + row, state);
+  }
+}

@@ -1,0 +1,104 @@
+// Copying an array's elements to the host.
+
+#include <algorithm>
+#include <cstring>
+
+#include "array/evaluation/evaluate.hpp"
+#include "array/graph/view.hpp"
+#include "weft/ops.hpp"
+
+namespace weft {
+
+using namespace arrays;
+
+namespace {
+
+using Sink = std::function<void(std::span<const std::byte>)>;
+
+// Elements that are still on the host are read there: that needs no device.
+void gather(const std::byte* elements, const View& view, std::byte* out) {
+  Shape shape = view.shape;
+  Strides strides = view.walk.strides;
+  Strides* const all[] = {&strides};
+  collapse(shape, all);
+  const auto size = static_cast<std::int64_t>(size_of(view.storage->dtype));
+  std::int64_t block = size;
+  if (!shape.empty() && strides.back() == 1) {
+    block *= shape.back();
+    shape.pop_back();
+  }
+  Shape index(shape.size());
+  std::int64_t position = view.walk.offset;
+  for (std::int64_t left = count_of(shape); left > 0; --left, out += block) {
+    std::memcpy(out, elements + position * size, block);
+    for (std::size_t axis = shape.size(); axis-- > 0;) {
+      position += strides[axis];
+      if (++index[axis] < shape[axis]) break;
+      position -= strides[axis] * shape[axis];
+      index[axis] = 0;
+    }
+  }
+}
+
+void read_pieces(const Array& array, std::int64_t most, std::vector<std::byte>& piece,
+                 const Sink& sink) {
+  if (array.size() <= most) {
+    piece.resize(array.size_bytes());
+    array.read_bytes(piece);
+    sink(piece);
+    return;
+  }
+  const std::int64_t rows = array.shape()[0];
+  const std::int64_t fitting = most / (array.size() / rows);
+  for (std::int64_t row = 0; row < rows; row += std::max<std::int64_t>(fitting, 1)) {
+    read_pieces(fitting == 0 ? array[row] : array[Slice{row, row + fitting}], most, piece, sink);
+  }
+}
+
+}  // namespace
+
+void Array::read_bytes(std::span<std::byte> bytes) const {
+  const View& view = view_of("read_bytes", *this);
+  if (bytes.size() != size_bytes()) {
+    fail(ErrorCode::invalid_argument, "read_bytes: {} of shape {} takes {} bytes, not {}",
+         name_of(dtype()), text_of(view.shape), size_bytes(), bytes.size());
+  }
+  if (bytes.empty()) return;
+  // The copying and the waiting are done without the lock.
+  auto lock = lock_graph();
+  if (const auto host = view.storage->host) {
+    lock.unlock();
+    gather(host.get(), view, bytes.data());
+    return;
+  }
+  // A part of a pending array is computed by itself, and the rest stays pending.
+  const bool part = view.storage->operation && size() < view.storage->count;
+  const Array dense = contiguous() && !part ? *this : copy(*this);
+  const RawBuffer buffer = dense_part(view_of("read_bytes", dense.eval()));
+  lock.unlock();
+  buffer.read_bytes(bytes);
+}
+
+void Array::read_chunks(const Sink& sink, std::size_t chunk_bytes) const {
+  const View& view = view_of("read_chunks", *this);
+  if (size() == 0) return;
+  if (size() >= view.storage->count) eval();
+  const auto most = std::clamp<std::uint64_t>(chunk_bytes / size_of(dtype()), 1, size());
+  std::vector<std::byte> piece;
+  read_pieces(contiguous() ? reshape(*this, {-1}) : *this, static_cast<std::int64_t>(most), piece,
+              sink);
+}
+
+void Array::read_as(DType wanted, std::span<std::byte> bytes) const {
+  (wanted == dtype() ? *this : astype(*this, wanted)).read_bytes(bytes);
+}
+
+void Array::require_one_element() const {
+  const Shape& lengths = view_of("item", *this).shape;
+  if (count_of(lengths) != 1) {
+    fail(ErrorCode::invalid_argument, "item: an array of shape {} is not one element",
+         text_of(lengths));
+  }
+}
+
+}  // namespace weft

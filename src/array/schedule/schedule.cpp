@@ -1,0 +1,165 @@
+#include "array/schedule/schedule.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "array/schedule/addressing.hpp"
+
+namespace weft::arrays {
+namespace {
+
+constexpr std::int64_t most_tile_elements = 32;
+// Lanes whose runs together fill a line of the cache.
+constexpr std::int64_t line_lanes = 8;
+
+std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+// The least power of two that is at least `count`.
+std::int64_t power_above(std::int64_t count) {
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
+}
+
+int log2_of(std::int64_t power) { return std::countr_zero(static_cast<std::uint64_t>(power)); }
+
+// The walk that gives each index of the reduced program the position of its result.
+Walk result_walk(const Operation& reduction) {
+  Walk walk{0, Strides(reduction.shape.size())};
+  std::int64_t stride = 1;
+  for (std::size_t axis = reduction.shape.size(); axis-- > 0;) {
+    if ((reduction.reduced_axes >> axis & 1) != 0) continue;
+    walk.strides[axis] = stride;
+    stride *= reduction.shape[axis];
+  }
+  return walk;
+}
+
+// How far a step along each axis moves in the inputs, taken together. An axis that moves in none
+// counts as the farthest, so that runs lie along another.
+Strides input_distances(const Program& program) {
+  Strides distances(program.shape.size());
+  for (const Leaf& leaf : program.leaves) {
+    for (std::size_t axis = 0; axis < distances.size() && !leaf.positions; ++axis) {
+      distances[axis] += std::abs(leaf.walk.strides[axis]);
+    }
+  }
+  std::replace(distances.begin(), distances.end(), std::int64_t{0}, INT64_MAX);
+  return distances;
+}
+
+// `steps` is the number of loads that it takes to cover one result.
+void choose_loads(Schedule& schedule, std::int64_t steps, int cost, const Tuning& tuning) {
+  const std::int64_t run = schedule.form.run;
+  const std::int64_t streams =
+      std::count_if(schedule.inputs.begin(), schedule.inputs.end(), [](const Port& input) {
+        return input.form.access != Access::repeat && !input.form.positions;
+      });
+  const std::int64_t wanted = tuning.loads_in_flight * (run == 1 ? 2 : 1);
+  std::int64_t loads =
+      power_above(std::min(divide_up(wanted, std::max<std::int64_t>(streams, 1)), steps));
+  while (loads > 1 &&
+         (loads * run > most_tile_elements || loads * run * cost > tuning.unrolled_cost)) {
+    loads /= 2;
+  }
+  schedule.form.loads = static_cast<std::uint8_t>(loads);
+}
+
+// These two set the shape of a workgroup and the number of them, and give the tiles that each lane
+// would have without a split.
+
+std::int64_t shape_rows(Schedule& schedule, const Tuning& tuning) {
+  const std::int64_t group = schedule.form.group;
+  const std::int64_t tiles = divide_up(schedule.runs(), schedule.form.loads);
+  const std::int64_t for_lines = std::min(power_above(tiles), 4 * line_lanes);
+  const std::int64_t for_work = power_above(divide_up(tiles, tuning.tiles_per_lane));
+  const std::int64_t team = std::min(std::max(for_lines, for_work), group);
+  schedule.width_log2 = log2_of(team);
+  schedule.groups = divide_up(count_of(schedule.major), group / team);
+  return divide_up(tiles, team);
+}
+
+std::int64_t shape_columns(Schedule& schedule, const Tuning& tuning) {
+  const std::int64_t group = schedule.form.group;
+  const std::int64_t tiles = divide_up(count_of(schedule.major), schedule.form.loads);
+  const std::int64_t adjacent = power_above(divide_up(schedule.minor.back(), schedule.form.run));
+  const std::int64_t least_width = std::min({adjacent, std::int64_t{tuning.column_width}, group});
+  // With few columns, it takes the lanes of several rows to fill a line.
+  const std::int64_t work = adjacent < line_lanes ? 1 : tuning.tiles_per_lane;
+  const std::int64_t depth = std::min(group / least_width, power_above(divide_up(tiles, work)));
+  schedule.width_log2 = log2_of(group / depth);
+  schedule.groups = divide_up(schedule.runs(), group / depth);
+  return divide_up(tiles, depth);
+}
+
+}  // namespace
+
+std::int64_t Schedule::results() const {
+  return count_of(form.skeleton == Skeleton::reduce_rows ? major : minor);
+}
+
+Schedule schedule_map(const Program& program, const Storage& output, const Walk& walk,
+                      const Tuning& tuning) {
+  Schedule schedule =
+      lay_out(program, output, walk, {}, axes_by_distance(program.shape, walk.strides), tuning);
+  schedule.form.value = output.dtype;
+  schedule.form.group = static_cast<std::uint16_t>(tuning.map_group);
+  choose_runs(schedule, program.cost, tuning);
+  schedule.groups = divide_up(schedule.runs(), tuning.map_group);
+  return schedule;
+}
+
+Schedule schedule_reduction(const Program& program, const Storage& output, const Tuning& tuning,
+                            std::int64_t compute_units) {
+  const Operation& reduction = *output.operation;
+  std::vector<std::size_t> kept, reduced;
+  bool rows = true;  // Whether the axis that is nearest in memory is reduced.
+  for (const std::size_t axis : axes_by_distance(program.shape, input_distances(program))) {
+    rows = (reduction.reduced_axes >> axis & 1) != 0;
+    (rows ? reduced : kept).push_back(axis);
+  }
+  Schedule schedule = lay_out(program, output, result_walk(reduction), rows ? kept : reduced,
+                              rows ? reduced : kept, tuning);
+  KernelForm& form = schedule.form;
+  form.skeleton = rows ? Skeleton::reduce_rows : Skeleton::reduce_columns;
+  form.fold = reduction.fold;
+  form.value = reduction.takes;
+  form.group = static_cast<std::uint16_t>(tuning.reduce_group);
+  schedule.reduced = count_of(rows ? schedule.minor : schedule.major);
+
+  const int fold_cost = form.fold == Fold::logsumexp ? info_of(Function::exp).cost : 0;
+  const int cost = choose_runs(schedule, program.cost + fold_cost, tuning);
+  choose_loads(schedule, rows ? schedule.runs() : schedule.reduced, cost, tuning);
+  const std::int64_t tiles = rows ? shape_rows(schedule, tuning) : shape_columns(schedule, tuning);
+  const std::int64_t room = compute_units * tuning.groups_per_unit / schedule.groups;
+  schedule.splits = std::max<std::int64_t>(1, std::min(room, tiles / tuning.tiles_per_lane));
+  form.partial = schedule.splits > 1;
+  return schedule;
+}
+
+Schedule schedule_partials(const Schedule& first, const Tuning& tuning) {
+  const bool rows = first.form.skeleton == Skeleton::reduce_rows;
+  Schedule schedule{.minor = rows ? first.major : first.minor,
+                    .output = first.output,
+                    .splits = first.splits,
+                    .reduced = first.reduced};
+  if (rows) schedule.output.minor = first.output.major;
+  schedule.output.major.clear();
+  if (schedule.minor.empty()) {
+    schedule.minor = {1};
+    schedule.output.minor = {0};
+  }
+  schedule.form = {.group = first.form.group,
+                   .skeleton = Skeleton::reduce_partials,
+                   .fold = first.form.fold,
+                   .value = first.form.value,
+                   .loads = static_cast<std::uint8_t>(tuning.partial_loads),
+                   .minor_rank = static_cast<std::uint8_t>(schedule.minor.size()),
+                   .wide = first.form.wide};
+  const std::int64_t group = schedule.form.group;
+  const std::int64_t depth =
+      std::min(group, power_above(divide_up(first.splits, tuning.partial_loads)));
+  schedule.width_log2 = log2_of(group / depth);
+  schedule.groups = divide_up(schedule.results(), group / depth);
+  return schedule;
+}
+
+}  // namespace weft::arrays

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "array/evaluation/fusion.hpp"
+#include "array/schedule/tuning.hpp"
+
+// A kernel sees a program's axes as two flat indices, major and minor. It moves along the minor one
+// in runs of elements, each one access where the operand allows it. An element-wise kernel has only
+// minor axes; a reduction reduces one of the two sets, and keeps the other.
+
+namespace weft::arrays {
+
+/// The file of kernels/ that has the entry point.
+enum class Skeleton : std::uint8_t { map, reduce_rows, reduce_columns, reduce_partials };
+
+/// How a kernel reaches one run of an operand.
+enum class Access : std::uint8_t {
+  dense,   ///< In one access, at the minor index itself.
+  run,     ///< In one access, at a position that follows from the axes.
+  repeat,  ///< As one element, which fills the run.
+  gather,  ///< Element by element.
+};
+
+/// What a kernel's source depends on, of one operand.
+struct PortForm {
+  DType dtype = DType::f32;
+  Access access = Access::gather;
+  bool positions = false;  ///< As in `Leaf`.
+  bool in_place = false;   ///< Whether this input is the output itself.
+};
+
+/// What a kernel's source depends on, beside its operands and its steps.
+struct KernelForm {
+  std::uint16_t group = 1;  ///< Invocations in a workgroup.
+  Skeleton skeleton = Skeleton::map;
+  Fold fold = Fold::sum;
+  DType value = DType::f32;  ///< The type that the expression's result is converted to.
+  std::uint8_t run = 1;      ///< Elements in a run.
+  std::uint8_t loads = 1;    ///< Runs that an invocation loads at once.
+  std::uint8_t major_rank = 0;
+  std::uint8_t minor_rank = 1;
+  bool wide = false;        ///< Whether indices have 64 bits.
+  bool whole_rows = false;  ///< Whether there are several minor axes, and runs tile the last.
+  bool partial = false;     ///< Whether it writes states for a second stage, and not results.
+};
+
+/// One operand of a kernel.
+struct Port {
+  PortForm form;
+  Reach reach;                ///< The part of the storage that is bound.
+  std::uint64_t address = 0;  ///< Of that part, as far as its alignment goes.
+  std::int64_t offset = 0;    ///< The position of the first element, within that part.
+  Strides major;
+  Strides minor;
+};
+
+/// How to run a program as one dispatch.
+struct Schedule {
+  KernelForm form;
+  Shape major;
+  Shape minor;
+  std::vector<Port> inputs;  ///< One for each leaf.
+  Port output;
+  int width_log2 = 0;        ///< Of the lanes of a workgroup that lie along the minor index.
+  std::int64_t groups = 1;   ///< Workgroups that cover the results.
+  std::int64_t splits = 1;   ///< Workgroups that share each result.
+  std::int64_t reduced = 1;  ///< Elements that go into each result.
+
+  /// The number of runs along the minor index.
+  std::int64_t runs() const { return (count_of(minor) + form.run - 1) / form.run; }
+  /// The number of elements that are written.
+  std::int64_t results() const;
+};
+
+/// The schedule that stores the values of `program` in `output` along `walk`. A leaf in the memory
+/// of `output` must be the same storage along the same walk.
+Schedule schedule_map(const Program& program, const Storage& output, const Walk& walk,
+                      const Tuning& tuning);
+
+/// The schedule that reduces the values of `program` into `output`, as its operation says.
+Schedule schedule_reduction(const Program& program, const Storage& output, const Tuning& tuning,
+                            std::int64_t compute_units);
+
+/// The second stage of a reduction whose form is `partial`.
+Schedule schedule_partials(const Schedule& first, const Tuning& tuning);
+
+}  // namespace weft::arrays

@@ -1,0 +1,31 @@
+#include "array/schedule/tuning.hpp"
+
+#include "array/graph/storage.hpp"
+
+namespace weft::arrays {
+namespace {
+
+std::optional<Tuning> forced;  // Guarded by `lock_graph`.
+
+}  // namespace
+
+Tuning tuning_for(const AdapterInfo& device) {
+  const auto lock = lock_graph();
+  if (forced) return *forced;
+  if (device.kind == DeviceKind::discrete_gpu || device.kind == DeviceKind::integrated_gpu) {
+    return {};
+  }
+  // On a processor, idle lanes and barriers cost as much as work does.
+  return {.map_group = 64,
+          .reduce_group = 64,
+          .partial_loads = 2,
+          .groups_per_unit = 4,
+          .tiles_per_lane = 16};
+}
+
+void set_tuning(const std::optional<Tuning>& tuning) {
+  const auto lock = lock_graph();
+  forced = tuning;
+}
+
+}  // namespace weft::arrays

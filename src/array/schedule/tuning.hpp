@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "weft/adapter.hpp"
+
+namespace weft::arrays {
+
+/// The numbers that shape the array kernels and their grids. The defaults suit a GPU. The first
+/// five are powers of two.
+struct Tuning {
+  int map_group = 256;       ///< Invocations in a workgroup of an element-wise kernel.
+  int reduce_group = 256;    ///< Invocations in a workgroup of a reduction.
+  int loads_in_flight = 4;   ///< 16-byte loads that a reduction's invocation issues at once.
+  int column_width = 32;     ///< Lanes across the columns, each with one run, in a workgroup.
+  int partial_loads = 8;     ///< States that an invocation of the second stage loads at once.
+  int groups_per_unit = 24;  ///< Workgroups for each compute unit, where a reduction is split.
+  int tiles_per_lane = 4;    ///< The work that an invocation gets before more of them are used.
+  int unrolled_cost = 320;   ///< The most that the copies of an expression in a kernel may cost.
+  /// Counts and positions below this use 32-bit arithmetic. It leaves room to round up to tiles.
+  std::int64_t narrow_limit = std::int64_t{1} << 31;
+};
+
+/// The tuning for a device.
+Tuning tuning_for(const AdapterInfo& device);
+
+/// Makes `tuning_for` give `tuning` for every device, or its own choice again.
+void set_tuning(const std::optional<Tuning>& tuning);
+
+}  // namespace weft::arrays
