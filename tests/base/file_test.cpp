@@ -1,0 +1,141 @@
+#include "base/file.hpp"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include <csignal>
+#include <thread>
+
+#include "base/bytes.hpp"
+#include "base/hash.hpp"
+#include "base/library.hpp"
+#include "base/process.hpp"
+#include "support/errors.hpp"
+#include "support/scratch.hpp"
+
+namespace weft::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Files : public testing::Test {
+ protected:
+  ScratchFolder folder;
+  std::string path = folder / "file";
+};
+
+TEST_F(Files, ReadBackWhatWasWritten) {
+  const std::string contents = std::string(10000, 'x') + '\0' + "end";
+  write_file(path, contents);
+  EXPECT_EQ(read_file(path), contents);
+  EXPECT_EQ(list_files(folder.path()).size(), 1);
+}
+
+TEST_F(Files, ErrorsNameThePathAndTheCause) {
+  EXPECT_TRUE(fails(ErrorCode::io, {path, "No such file"}, [&] { read_file(path); }));
+  EXPECT_TRUE(fails(ErrorCode::io, {"directory"}, [&] { MappedFile{folder.path()}; }));
+  EXPECT_TRUE(fails(ErrorCode::io, {"directory"}, [&] { AtomicFile{folder.path()}; }));
+  EXPECT_TRUE(fails(ErrorCode::io, {path + "/x", "No such"}, [&] { AtomicFile{path + "/x"}; }));
+}
+
+TEST_F(Files, WritingToAMappingLeavesTheFile) {
+  write_file(path, "abc");
+  const MappedFile mapping(path);
+  mapping.bytes()[0] = std::byte{'z'};
+  EXPECT_EQ(read_file(path), "abc");
+  write_file(path, "");
+  EXPECT_EQ(mapping.bytes()[2], std::byte{'c'});
+  EXPECT_TRUE(MappedFile(path).bytes().empty());
+}
+
+TEST_F(Files, AnAbandonedWriteLeavesTheOldFileAndNothingElse) {
+  write_file(path, "old");
+  AtomicFile(path).write("new");
+  EXPECT_EQ(read_file(path), "old");
+  EXPECT_EQ(list_files(folder.path()).size(), 1);
+}
+
+TEST_F(Files, AWriteThatRanOutOfRoomCannotBeCommitted) {
+  write_file(path, "old");
+  EXPECT_TRUE(holds_in_child([&] {
+    const rlimit limit{100, 100};
+    std::signal(SIGXFSZ, SIG_IGN);
+    ::setrlimit(RLIMIT_FSIZE, &limit);
+    AtomicFile file(path);
+    return fails(ErrorCode::io, {path}, [&] { file.write(std::string(1000, 'x')); }) &&
+           fails(ErrorCode::io, {path}, [&] { file.commit(); });
+  }));
+  EXPECT_EQ(read_file(path), "old");
+  EXPECT_EQ(list_files(folder.path()).size(), 1);
+}
+
+TEST_F(Files, ReplacingKeepsLinksAndPermissions) {
+  fs::create_symlink("file", folder / "link");
+  write_file(folder / "link", "first");
+  fs::permissions(path, fs::perms{0640});
+  write_file(folder / "link", "second");
+  EXPECT_TRUE(fs::is_symlink(folder / "link"));
+  EXPECT_EQ(read_file(path), "second");
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms{0640});
+}
+
+TEST_F(Files, APipeIsWrittenAndReadInPlace) {
+  ASSERT_EQ(::mkfifo(path.c_str(), 0600), 0);
+  const std::jthread writer([&] { write_file(path, std::string(100000, 'p')); });
+  EXPECT_EQ(MappedFile(path).bytes().size(), 100000);
+  EXPECT_TRUE(fs::is_fifo(path));
+}
+
+TEST_F(Files, OnlyWhatNoOtherUserCanWriteIsPrivate) {
+  AtomicFile file(path, AtomicFile::Access::owner);
+  file.write("mine");
+  file.commit();
+  EXPECT_EQ(fs::status(path).permissions(), fs::perms{0600});
+  EXPECT_EQ(use_private_file(path), "mine");
+  fs::create_symlink(path, folder / "link");
+  EXPECT_EQ(use_private_file(folder / "link"), std::nullopt);
+  fs::permissions(path, fs::perms{0666});
+  EXPECT_EQ(use_private_file(path), std::nullopt);
+}
+
+TEST(Bytes, ReadBackAndRefuseToRunPastTheEnd) {
+  ByteWriter writer;
+  writer(7, std::string("text"), 0.5);
+  const std::string bytes = writer.take();
+  int number = 0;
+  std::string text;
+  double real = 0;
+  ByteReader{bytes}(number, text, real);
+  EXPECT_EQ(std::tie(number, text, real), std::tuple(7, "text", 0.5));
+  EXPECT_TRUE(fails(ErrorCode::io, {"cut short"},
+                    [&] { ByteReader{bytes.substr(0, 14)}(number, text, real); }));
+}
+
+TEST(Hashes, AreXxh3) { EXPECT_EQ(hash_of("").hex(), "99aa06d3014798d86001c324468d497f"); }
+
+TEST(Libraries, NameWhatIsMissing) {
+  EXPECT_TRUE(
+      fails(ErrorCode::unsupported, {"libweft-absent.so"}, [] { Library{"libweft-absent.so"}; }));
+}
+
+TEST(Process, AForkChangesTheGenerationInTheChildOnly) {
+  const std::uint32_t before = fork_generation();
+  EXPECT_TRUE(holds_in_child([&] { return fork_generation() != before; }));
+  EXPECT_EQ(fork_generation(), before);
+}
+
+TEST(Process, TheCacheFolderFollowsTheEnvironment) {
+  const ScratchVariable on("WEFT_CACHE", ""), unset("WEFT_CACHE_DIR", ""), home("HOME", "/h");
+  const ScratchVariable relative("XDG_CACHE_HOME", "relative");
+  EXPECT_EQ(cache_folder(), "/h/.cache/weft");
+  const ScratchVariable base("XDG_CACHE_HOME", "/x");
+  EXPECT_EQ(cache_folder(), "/x/weft");
+  const ScratchVariable own("WEFT_CACHE_DIR", "/own");
+  EXPECT_EQ(cache_folder(), "/own");
+  const ScratchVariable off("WEFT_CACHE", "off");
+  EXPECT_EQ(cache_folder(), std::nullopt);
+}
+
+}  // namespace
+}  // namespace weft::test
