@@ -86,7 +86,7 @@ void probe_scalars(HostType& type, std::index_sequence<I...> /*probes*/) {
   } else if constexpr (count > 0 &&
                        !requires { Boxed<T>{ScalarProbe{nullptr, I}..., AnyProbe{}}; }) {
     alignas(T) std::array<unsigned char, sizeof(T)> bytes{};
-    new (bytes.data()) Boxed<T>{ScalarProbe{&type, I}...};
+    new (bytes.data()) Boxed<T>(Boxed<T>{ScalarProbe{&type, I}...});
     locate_scalars(type, count, bytes.data());
   }
 }
