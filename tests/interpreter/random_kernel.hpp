@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace weft::interpreter {
+
+/// A valid WGSL kernel that ends, has no data race, and gives the same result on every device. It
+/// computes with integers of all widths, and often indexes out of bounds.
+struct RandomKernel {
+  std::string source;  ///< Has the bindings `src` and `dst`, in that order, both `array<u32>`.
+  std::uint32_t groups = 1;
+  std::vector<std::uint32_t> src;
+  std::size_t dst_size = 0;  ///< `dst` starts as this many zeros.
+};
+
+/// The same kernel for one seed on every host.
+RandomKernel random_kernel(std::uint32_t seed);
+
+}  // namespace weft::interpreter

@@ -1,0 +1,56 @@
+#include "interpreter/random_kernel.hpp"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "interpreter/kernel_run.hpp"
+#include "support/devices.hpp"
+
+namespace weft::interpreter {
+namespace {
+
+// WEFT_RANDOM_KERNELS asks for a longer search.
+std::uint32_t kernel_count() {
+  const char* count = std::getenv("WEFT_RANDOM_KERNELS");
+  return count == nullptr ? 100 : static_cast<std::uint32_t>(std::stoul(count));
+}
+
+TEST(RandomKernels, MeanTheSameAfterLoweringAndThenNeverStray) {
+  for (std::uint32_t seed = 0; seed < kernel_count(); ++seed) {
+    const RandomKernel kernel = random_kernel(seed);
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const auto output = [&](const Mode& mode) {
+      return TestKernel(kernel.source, mode)
+          .output(kernel.dst_size, kernel.src, {kernel.groups, 1, 1});
+    };
+    Words written;
+    Words lowered;
+    ASSERT_NO_THROW(written = output({}));
+    ASSERT_NO_THROW(lowered = output({.strict = true, .lowered = true}));
+    ASSERT_NE(written, Words(kernel.dst_size)) << kernel.source;
+    ASSERT_EQ(lowered, written) << kernel.source;
+  }
+}
+
+Words output_on(const Device& device, const RandomKernel& kernel) {
+  const Buffer<std::uint32_t> src = device.upload(kernel.src);
+  const Buffer<std::uint32_t> dst = device.buffer<std::uint32_t>(kernel.dst_size);
+  device.kernel(kernel.source).run({.groups = kernel.groups}, {{"src", src}, {"dst", dst}});
+  return dst.read();
+}
+
+using RandomKernelsOnGpu = test::OnDevice;
+INSTANTIATE_TEST_SUITE_P(On, RandomKernelsOnGpu, test::gpu_devices(), test::device_name);
+
+TEST_P(RandomKernelsOnGpu, AgreeWithTheInterpreter) {
+  const Device reference = open_device("cpu");
+  for (std::uint32_t seed = 0; seed < kernel_count(); ++seed) {
+    const RandomKernel kernel = random_kernel(seed);
+    ASSERT_EQ(output_on(device, kernel), output_on(reference, kernel)) << "seed " << seed << ":\n"
+                                                                       << kernel.source;
+  }
+}
+
+}  // namespace
+}  // namespace weft::interpreter
