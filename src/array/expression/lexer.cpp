@@ -47,10 +47,8 @@ std::optional<Scalar> parse_integer(std::string_view digits, int base) {
   if (digits.empty()) return std::nullopt;
   Integer value = 0;
   for (const char character : digits) {
-    int digit = 0;
-    if (std::from_chars(&character, &character + 1, digit, base).ec != std::errc()) {
-      return std::nullopt;
-    }
+    const std::size_t digit = std::string_view("0123456789abcdef", base).find(lower(character));
+    if (digit == std::string_view::npos) return std::nullopt;
     value = std::get<Integer>(scalar_binary("*", value, Integer{base}));
     value = std::get<Integer>(scalar_binary("+", value, Integer{digit}));
   }
