@@ -1,12 +1,245 @@
 #include "cli/command_line.hpp"
 
-#include <cstdio>
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <csignal>
+#include <string_view>
+
+#include "base/format.hpp"
+#include "cli/bench/bench.hpp"
+#include "cli/commands.hpp"
+#include "cli/conform/conform.hpp"
+#include "cli/console.hpp"
+#include "cli/status.hpp"
+#include "weft/notice.hpp"
 
 namespace weft::cli {
+namespace {
 
-int run_command_line(int /*argc*/, const char* const* /*argv*/) {
-  std::fputs("weft: no commands are built in\n", stderr);
-  return 2;
+constexpr const char* general_help = R"(Examples:
+  weft eval 'sum((a - b)**2)' a=a.npy b=b.npy
+  weft run damp.wgsl signal=in.npy rate=0.01 --threads 1024 --out signal=out.npy
+
+'weft COMMAND --help' describes a command.
+
+Exit status:
+  0  done
+  1  the input, the kernel, the configuration or the run is at fault
+  2  the command line is at fault
+  3  the device asked for is not there)";
+
+constexpr const char* values_help = R"(VALUE is one of:
+  path.npy    the array in that file
+  f32[4,4]    zeros of that type and shape
+  -2.5        a scalar
+  1,2,3       a short vector
+
+Examples:
+)";
+
+constexpr const char* eval_examples = R"(  weft eval 'where(a > 0, a, 0)' a=a.npy -o positive.npy
+  weft eval 'mean(a[::2].T * k, axis=1)' a=a.npy k=0.5 --explain)";
+
+constexpr const char* run_examples =
+    R"(  weft run sum.wgsl src=a.npy 'dst=f32[1]' --threads 4096 --print dst
+  weft run blur.wgsl image=a.npy params.size=640,480 --groups 40,30 --out image=b.npy)";
+
+/// Text that is copied into `target` only if the option is given, even if it is empty.
+CLI::Option* add_optional(CLI::App& command, const std::string& name,
+                          std::optional<std::string>& target, const std::string& about) {
+  return command.add_option_function<std::string>(
+      name, [&target](const std::string& text) { target = text; }, about);
+}
+
+/// The subcommands and their options. Parsing runs the one that is named.
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "weft " WEFT_VERSION);
+    app_.require_subcommand(0, 1);
+    add_devices();
+    add_eval();
+    add_run();
+    add_check();
+    add_compile();
+    add_disasm();
+    add_conform();
+    add_bench();
+    app_.footer(general_help);
+  }
+
+  int execute(std::vector<std::string> words) {
+    shield_expression(words);
+    std::ranges::reverse(words);
+    try {
+      app_.parse(words);
+    } catch (const CLI::CallForVersion& version) {
+      print(formatted("{}\n", version.what()));
+      return status::done;
+    } catch (const CLI::Success&) {
+      print(app_.help());
+      return status::done;
+    } catch (const CLI::ParseError& error) {
+      throw UsageError(error.what());
+    }
+    if (!app_.get_subcommands().empty()) return status_;
+    tell(app_.help());
+    return status::usage;
+  }
+
+ private:
+  /// An expression may start with a minus, as in `-a**2`. A space in front keeps the parser from
+  /// taking it for an option.
+  void shield_expression(std::vector<std::string>& words) {
+    if (words.empty() || words[0] != "eval") return;
+    for (std::size_t i = 1; i < words.size(); ++i) {
+      const std::string& word = words[i];
+      if (!word.starts_with('-') || word == "--") return;
+      if (const CLI::Option* option = app_.get_subcommand("eval")->get_option_no_throw(word)) {
+        i += option->get_items_expected_min();
+      } else if (!word.starts_with("--") && !(word.starts_with("-o") && word.ends_with(".npy"))) {
+        words[i].insert(0, " ");
+        shielded_ = true;
+        return;
+      }
+    }
+  }
+
+  static void add_device(CLI::App& command, std::optional<std::string>& device) {
+    add_optional(command, "--device", device,
+                 "auto, cuda, cpu or check, with :N for the Nth (default: $WEFT_DEVICE or auto)")
+        ->type_name("D");
+  }
+
+  static void add_session(CLI::App& command, SessionOptions& session) {
+    add_device(command, session.device);
+    add_optional(command, "--memory", session.memory, "Cap the device memory used, as 512M or 2G")
+        ->type_name("BYTES");
+    command.add_flag("--explain", session.explain, "Say on standard error what ran, and how fast");
+  }
+
+  static void add_entry(CLI::App& command, std::string& entry) {
+    command.add_option("--entry", entry, "The entry point, if there are several")->type_name("E");
+  }
+
+  void add_devices() {
+    CLI::App& command =
+        *app_.add_subcommand("devices", "List the devices, and why others are absent");
+    command.add_flag("--json", json_, "Print a JSON list with one object a device");
+    command.callback([this] { devices(json_); });
+  }
+
+  void add_eval() {
+    CLI::App& command = *app_.add_subcommand("eval", "Evaluate an array expression");
+    command.add_option("EXPR", eval_.expression, "As in NumPy, without the 'np.'")->required();
+    command.add_option("VALUES", eval_.values, "The variables")->type_name("NAME=VALUE");
+    add_optional(command, "-o,--output", eval_.output, "Save the result rather than print it")
+        ->type_name("OUT.npy");
+    add_session(command, eval_.session);
+    command.footer(std::string(values_help) + eval_examples);
+    command.callback([this] {
+      if (shielded_) eval_.expression.erase(0, 1);
+      eval(eval_);
+    });
+  }
+
+  void add_run() {
+    CLI::App& command = *app_.add_subcommand("run", "Run a kernel");
+    command.add_option("FILE", run_.file, "The kernel's WGSL source")->required();
+    command.add_option("VALUES", run_.values, "Its variables, their members, and its overrides")
+        ->type_name("NAME=VALUE");
+    add_optional(command, "--threads", run_.threads, "Invocations, rounded up to whole workgroups")
+        ->type_name("X[,Y[,Z]]");
+    add_optional(command, "--groups", run_.groups, "Workgroups")->type_name("X[,Y[,Z]]");
+    add_entry(command, run_.entry);
+    command.add_option("--out", run_.outputs, "Save a variable afterwards")
+        ->type_name("NAME=OUT.npy")
+        ->allow_extra_args(false);
+    command.add_option("--print", run_.printed, "Print a variable's values on one line afterwards")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    add_session(command, run_.session);
+    command.footer(std::string(values_help) + run_examples);
+    command.callback([this] { run(run_); });
+  }
+
+  void add_check() {
+    CLI::App& command = *app_.add_subcommand("check", "Check kernels, without a device");
+    command.add_option("FILE", files_, "WGSL sources")->required();
+    command.callback([this] { status_ = check(files_); });
+  }
+
+  void add_compile() {
+    CLI::App& command = *app_.add_subcommand("compile", "Translate a kernel, without a device");
+    command.add_option("FILE", compile_.file, "The kernel's WGSL source")->required();
+    command.add_option("OVERRIDES", compile_.overrides, "Its overrides")->type_name("NAME=VALUE");
+    command.add_option("--to", compile_.target, "The target; cuda and ir are built in")
+        ->check(CLI::IsMember({"spirv", "cuda", "hip", "opencl", "msl", "hlsl", "ir"}))
+        ->required();
+    add_entry(command, compile_.entry);
+    add_optional(command, "-o,--output", compile_.output, "Save the code rather than print it")
+        ->type_name("OUT");
+    command.footer("Example:\n  weft compile damp.wgsl --to cuda -o damp.cu");
+    command.callback([this] { compile(compile_); });
+  }
+
+  void add_disasm() {
+    CLI::App& command = *app_.add_subcommand("disasm", "Disassemble SPIR-V (not built in yet)");
+    command.add_option("FILE", files_, "A .spv file")->required()->expected(1);
+    command.callback([this] {
+      fail(ErrorCode::unsupported, "cannot disassemble '{}': SPIR-V is not built in yet",
+           files_[0]);
+    });
+  }
+
+  void add_conform() {
+    CLI::App& command = *app_.add_subcommand("conform", "Compare a device with the reference");
+    command.add_option("FILTER", filter_, "Run only the cases whose names contain this");
+    add_device(command, device_);
+    command.callback([this] { status_ = conform(select_device(device_), filter_); });
+  }
+
+  void add_bench() {
+    CLI::App& command = *app_.add_subcommand("bench", "Measure a device");
+    command.add_option("FILTER", filter_, "Measure only the rows whose names contain this");
+    add_device(command, device_);
+    command.add_flag("--json", json_, "Print a JSON list with one object a row");
+    command.add_flag("--no-peers", no_peers_, "Do not measure other libraries alongside");
+    command.callback([this] {
+      status_ = bench({.device = select_device(device_),
+                       .filter = filter_,
+                       .json = json_,
+                       .peers = !no_peers_});
+    });
+  }
+
+  CLI::App app_{"Runs array expressions and WGSL kernels on the best device there is.", "weft"};
+  EvalOptions eval_;
+  RunOptions run_;
+  CompileOptions compile_;
+  std::vector<std::string> files_;
+  std::optional<std::string> device_;
+  std::string filter_;
+  bool json_ = false;
+  bool no_peers_ = false;
+  bool shielded_ = false;
+  int status_ = status::done;
+};
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+  // A closed pipe or a file size limit then fails the write, which is reported and cleaned up.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  set_notice_handler([](std::string_view message) { tell(formatted("weft: {}", message)); });
+  try {
+    const int result = CommandLine().execute({argv + std::min(argc, 1), argv + argc});
+    flush_output();
+    return result;
+  } catch (const std::exception& error) {
+    return report(error);
+  }
 }
 
 }  // namespace weft::cli

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/session.hpp"
+
+// The subcommands. Their options hold the command line's words as they were typed. A command
+// that returns nothing fails by throwing.
+
+namespace weft::cli {
+
+/// `weft devices`.
+void devices(bool json);
+
+/// What `weft eval` was asked for.
+struct EvalOptions {
+  std::string expression;
+  std::vector<std::string> values;
+  std::optional<std::string> output;
+  SessionOptions session;
+};
+
+/// `weft eval`.
+void eval(const EvalOptions& options);
+
+/// What `weft run` was asked for.
+struct RunOptions {
+  std::string file;
+  std::vector<std::string> values;
+  std::optional<std::string> threads;
+  std::optional<std::string> groups;
+  std::string entry;
+  std::vector<std::string> outputs;
+  std::vector<std::string> printed;
+  SessionOptions session;
+};
+
+/// `weft run`.
+void run(const RunOptions& options);
+
+/// `weft check`, which goes on past a faulty file, and so returns the exit status.
+int check(const std::vector<std::string>& files);
+
+/// What `weft compile` was asked for.
+struct CompileOptions {
+  std::string file;
+  std::vector<std::string> overrides;
+  std::string target;
+  std::string entry;
+  std::optional<std::string> output;
+};
+
+/// `weft compile`.
+void compile(const CompileOptions& options);
+
+}  // namespace weft::cli

@@ -1,0 +1,30 @@
+#include "cli/outputs.hpp"
+
+#include <deque>
+#include <filesystem>
+
+#include "array/npy/npy.hpp"
+#include "base/file.hpp"
+
+namespace weft::cli {
+
+void require_writable(const std::string& path) {
+  // Opening and closing a pipe would tell its reader that nothing more is coming.
+  std::error_code ignored;
+  if (!std::filesystem::is_fifo(path, ignored)) const AtomicFile discarded(path);
+}
+
+void save_together(const std::vector<Output>& outputs) {
+  std::deque<AtomicFile> files;
+  for (const Output& output : outputs) npy::write(files.emplace_back(output.path), output.array);
+  for (AtomicFile& file : files) file.commit();
+}
+
+std::vector<std::byte> bytes_of(const Array& array) {
+  array.eval();
+  std::vector<std::byte> bytes(array.size_bytes());
+  array.read_bytes(bytes);
+  return bytes;
+}
+
+}  // namespace weft::cli

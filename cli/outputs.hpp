@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "weft/array.hpp"
+
+namespace weft::cli {
+
+/// Fails if `path` cannot be written, so that a command finds out before it does its work.
+void require_writable(const std::string& path);
+
+/// An array, and the `.npy` file that it goes to.
+struct Output {
+  std::string path;
+  Array array;
+};
+
+/// Saves each array. No file is put in place until all have been written.
+void save_together(const std::vector<Output>& outputs);
+
+/// The elements of `array` in C order.
+std::vector<std::byte> bytes_of(const Array& array);
+
+}  // namespace weft::cli
