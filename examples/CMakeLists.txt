@@ -1,0 +1,11 @@
+# Each source file here is a program of the same name in build/examples/.
+add_custom_target(weft_examples)
+file(GLOB files CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+foreach(file IN LISTS files)
+  get_filename_component(name "${file}" NAME_WE)
+  add_executable(example_${name} "${file}")
+  weft_configure(example_${name})
+  target_link_libraries(example_${name} PRIVATE weft::weft)
+  set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
+  add_dependencies(weft_examples example_${name})
+endforeach()
