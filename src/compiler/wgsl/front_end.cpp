@@ -31,6 +31,7 @@ class Compilation {
     overrides_ = override_slots(*context_);
     for (const Declaration* global : program_.globals) {
       if (is_entry_point(*global)) entries_.push_back(global);
+      reporter_.require_within(limits::entry_points, entries_.size(), global->location);
     }
     check_bindings();
     const std::vector<ir::Function*> all = functions(everything());

@@ -14,12 +14,14 @@ struct Limit {
 namespace limits {
 
 constexpr Limit source_size{"source size in bytes", std::uint64_t{1} << 24};
+constexpr Limit tokens{"tokens in a source", std::uint64_t{1} << 22};
 constexpr Limit expression_nesting{"expression nesting", 256};
 constexpr Limit block_nesting{"block nesting", 128};
 /// Of the IR, where `else if`, `&&` and `||` open blocks too.
 constexpr Limit branch_nesting{"branch nesting", 256};
 constexpr Limit type_nesting{"type nesting", 64};
 constexpr Limit call_depth{"call depth", 128};
+constexpr Limit entry_points{"entry points", 1024};
 constexpr Limit members{"members of a structure", 4096};
 constexpr Limit parameters{"parameters of a function", 255};
 constexpr Limit passed_globals{"module-scope variables passed by pointer", 1024};

@@ -63,6 +63,11 @@ TEST(WgslUniformity, RefusesBarriersThatSomeInvocationsMayMiss) {
            "var a = 0u; loop { a++; if a > me { break; } } $sync_if(a, 0);",
            "var a = me; loop { if src[0] > 0 { break; } a = 1; break; } $sync_if(a, 0);",
            "var a = 0u; while src[0] > 0 { $sync_if(a, 0); a = me; if true { continue; } a = 0; }",
+           "var a = 0u; loop { if src[0] > 0 { a = me; if src[1] > 0 { break; } a = 0; }"
+           "  if src[2] > 0 { break; } } $sync_if(a, 0);",
+           "var a = 0u; loop { if src[0] > 0 { a = 1; if src[1] > 0 { break; } a = me; }"
+           "  break; } $sync_if(a, 0);",
+           "var a = me; loop { if src[0] > 0 { a = 1; break; } break; } $sync_if(a, 0);",
            "var a = 0u; put(&a, me); $sync_if_held(&a);",
        }) {
     EXPECT_TRUE(is_refused({with_functions(statements), "can differ between invocations"}));

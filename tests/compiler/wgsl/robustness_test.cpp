@@ -45,11 +45,14 @@ TEST(WgslLimits, RefuseWhatIsTooDeepOrTooLargeByName) {
   constexpr int deep = 50000;
   expect_refused({
       {std::string((1 << 24) + 1, ' '), "limit on source size in bytes (16777216)", code},
+      {std::string((1 << 22) + 1, ';'), "tokens in a source", code},
+      {repeated("@compute @workgroup_size(1) fn f#() {}", 1025), "entry points", code},
       {"const a = " + repeated("(", deep), "expression nesting", code},
       {"const a = " + repeated("-", deep), "expression nesting", code},
       {"const a = " + repeated("f(", deep), "expression nesting", code},
       {"const a = " + repeated("a[", deep), "expression nesting", code},
       {"alias A = " + nested("array<", "i32", ">", deep) + ";", "expression nesting", code},
+      {"const a = " + nested("1 + 1 * (", "1", ")", 200) + ";", "expression nesting", code},
       {"fn f() " + repeated("{", deep), "block nesting", code},
       {"fn f() {" + repeated("loop {", deep), "block nesting", code},
       {"fn f() {" + repeated("switch 1 { default {", deep), "block nesting", code},

@@ -242,6 +242,7 @@ TEST(WgslEntryPoints, TakeOnlyBuiltInValuesAndAWorkgroupSize) {
       {head + "f($a: u32) {}", "needs @builtin"},
       {head + "f($@location(0) a: u32) {}", "cannot have @location"},
       {head + "f(@builtin($workgroupid) a: vec3u) {}", "did you mean 'workgroup_id'?"},
+      {head + "f(@builtin($position) a: vec4f) {}", "not a built-in value of a compute kernel"},
       {head + "f(@builtin(workgroup_id) a: $u32) {}", "must be vec3<u32>, not u32"},
       {head + "f(@builtin(subgroup_id) a: u32, @builtin(subgroup_id) $b: u32) {}", "given twice"},
       {"fn f($@builtin(subgroup_id) a: u32) {}", "no entry point"},

@@ -68,7 +68,7 @@ TEST(WgslSyntax, TellsTemplateListsFromComparisons) {
       kernel("var a = 1; if a < 2 { a >>= 1u; } for (; a < 4; a++) { a <<= 1u; }"),
   });
   expect_refused({
-      {"const a = 1; const b = vec2(a < 2, a > $);", "expected"},
+      {"const a = 1; const b = vec2($a < 2, a > -1);", "put a comparison in parentheses"},
       {"const a = 1; const b = vec2($a < 2, a > (0));", "'a' is a constant"},
       {"var<private> a: array$<f32;", "never closed"},
       {"alias A = vec2<$>;", "expected a template argument"},
@@ -155,6 +155,9 @@ TEST(WgslAttributes, AreCheckedForNamePlaceAndArguments) {
       {"@id(1) override a = 1; @id(1) override $b = 1;", "already belongs to 'a'"},
       {"@id(65536) override $a = 1;", "at most 65535"},
       {"@must_use fn $f() {}", "returns nothing"},
+      {"struct S { @builtin($postion) a: vec4f }", "did you mean 'position'?"},
+      {"struct S { @location($1.5) a: f32 }", "must be an integer"},
+      {"struct S { @location(0) @interpolate(flat, $last) a: u32 }", "unknown sampling"},
       {"enable $f17;", "did you mean 'f16'?"},
       {"requires $magic;", "unknown language feature"},
       {"diagnostic($loud, a);", "unknown severity"},

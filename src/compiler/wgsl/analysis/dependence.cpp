@@ -1,5 +1,6 @@
 #include "compiler/wgsl/analysis/dependence.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace weft::wgsl {
@@ -44,7 +45,13 @@ void VariableStates::set(const ir::Node* variable, Vertex vertex) {
   if (held != vertex) log_.push_back({variable, std::exchange(held, vertex)});
 }
 
-void VariableStates::arrive(Join& join) {
+VariableStates::Join VariableStates::open() {
+  joins_.push_back({.start = log_.size(), .seen = log_.size()});
+  return joins_.size() - 1;
+}
+
+void VariableStates::arrive(Join number) {
+  Meeting& join = joins_[number];
   for (; join.seen < log_.size(); ++join.seen) {
     const Change& change = log_[join.seen];
     const auto [merged, is_new] = join.merged.try_emplace(change.variable);
@@ -55,14 +62,23 @@ void VariableStates::arrive(Join& join) {
   join.reached = true;
 }
 
-void VariableStates::close(const Join& join) {
+// The join's part of the log shrinks to one change for each variable, so that the joins around it
+// do not pay again for all that happened inside.
+void VariableStates::close() {
+  const Meeting& join = joins_.back();
   ++closes_;
-  for (std::size_t i = join.start, end = log_.size(); i < end; ++i) {
+  std::size_t kept = join.start;
+  for (std::size_t i = join.start; i < log_.size(); ++i) {
     const Change change = log_[i];
-    if (std::exchange(states_[change.variable].closed, closes_) == closes_) continue;
+    State& state = states_[change.variable];
+    if (std::exchange(state.closed, closes_) == closes_) continue;
     const auto merged = join.merged.find(change.variable);
-    set(change.variable, merged == join.merged.end() ? change.before : merged->second);
+    state.vertex = merged == join.merged.end() ? change.before : merged->second;
+    log_[kept++] = change;
   }
+  log_.resize(kept);
+  for (Meeting& outer : joins_) outer.seen = std::min(outer.seen, join.start);
+  joins_.pop_back();
 }
 
 }  // namespace weft::wgsl

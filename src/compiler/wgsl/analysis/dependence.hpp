@@ -49,28 +49,21 @@ class DependenceGraph {
 /// variables that stay as they were.
 class VariableStates {
  public:
-  /// A place where paths meet, opened before any of them forks.
-  struct Join {
-    std::size_t start = 0;
-    std::size_t seen = 0;
-    bool reached = false;
-    std::unordered_map<const ir::Node*, Vertex> merged;
-  };
+  /// A place where paths meet. Joins are opened before any of their paths forks, and are closed
+  /// in the reverse order; the number is one's place among those that are open.
+  using Join = std::size_t;
 
   explicit VariableStates(DependenceGraph& graph) : graph_(graph) {}
 
   Vertex get(const ir::Node* variable) const;
   void set(const ir::Node* variable, Vertex vertex);
 
-  std::size_t mark() const { return log_.size(); }
-  /// Returns to the state at an earlier `mark`.
-  void restore(std::size_t earlier) { close({.start = earlier}); }
-
-  Join open() const { return {.start = mark(), .seen = mark()}; }
+  Join open();
   /// Leads the present path to `join`.
-  void arrive(Join& join);
-  /// Goes on from `join`.
-  void close(const Join& join);
+  void arrive(Join join);
+  bool is_reached(Join join) const { return joins_[join].reached; }
+  /// Goes on from the last join opened, or from where it was opened if no path came to it.
+  void close();
 
  private:
   struct Change {
@@ -81,8 +74,15 @@ class VariableStates {
     Vertex vertex = 0;
     std::size_t closed = 0;  // The number of the last `close` that set it.
   };
+  struct Meeting {
+    std::size_t start = 0;  // Of its part of the log.
+    std::size_t seen = 0;   // The changes before this are in `merged`.
+    bool reached = false;
+    std::unordered_map<const ir::Node*, Vertex> merged;
+  };
 
   DependenceGraph& graph_;
+  std::vector<Meeting> joins_;
   std::unordered_map<const ir::Node*, State> states_;
   std::vector<Change> log_;
   std::size_t closes_ = 0;

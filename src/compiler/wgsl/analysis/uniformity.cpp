@@ -58,6 +58,12 @@ bool is_local_pointer(const Node* node) {
   return node->type->is_pointer() && node->type->space == ir::Space::function;
 }
 
+bool is_same_across_subgroup(Op op) {
+  return (op >= Op::subgroup_add && op <= Op::subgroup_xor) || op == Op::subgroup_all ||
+         op == Op::subgroup_any || op == Op::subgroup_ballot || op == Op::subgroup_broadcast ||
+         op == Op::subgroup_broadcast_first;
+}
+
 bool can_differ(const Node& node, bool within_subgroup) {
   if (node.op == Op::builtin_value) {
     using enum ir::BuiltinValue;
@@ -71,11 +77,7 @@ bool can_differ(const Node& node, bool within_subgroup) {
   }
   const ir::Family family = ir::family_of(node.op);
   if (family != ir::Family::subgroup) return family == ir::Family::atomic;
-  const bool is_same_for_all = node.op <= Op::subgroup_xor || node.op == Op::subgroup_all ||
-                               node.op == Op::subgroup_any || node.op == Op::subgroup_ballot ||
-                               node.op == Op::subgroup_broadcast ||
-                               node.op == Op::subgroup_broadcast_first;
-  return !(within_subgroup && is_same_for_all);
+  return !(within_subgroup && is_same_across_subgroup(node.op));
 }
 
 std::string description_of(const Node& cause) {
@@ -162,8 +164,8 @@ class FunctionAnalysis {
       case Op::if_:
       case Op::switch_: return visit_branches(node);
       case Op::loop: return visit_loop(node);
-      case Op::break_: variables_.arrive(*break_target_); return {.breaks = true};
-      case Op::continue_: variables_.arrive(*continue_target_); return {.continues = true};
+      case Op::break_: variables_.arrive(break_target_); return {.breaks = true};
+      case Op::continue_: variables_.arrive(continue_target_); return {.continues = true};
       case Op::return_:
         graph_.depend(result_, graph_.both(flow_, operands(node)));
         leave();
@@ -200,8 +202,12 @@ class FunctionAnalysis {
   }
 
   void visit_operation(const Node& node) {
-    Vertex result =
-        can_differ(node, analysis_.is_subgroup_scope()) ? graph_.add(&node) : operands(node);
+    Vertex result = 0;
+    if (can_differ(node, analysis_.is_subgroup_scope())) {
+      result = graph_.add(&node);
+    } else if (!is_same_across_subgroup(node.op)) {
+      result = operands(node);
+    }
     if (node.op == Op::load && is_local_pointer(node.operands[0])) {
       result = graph_.both(result, variables_.get(ir::root_of(node.operands[0])));
     }
@@ -252,21 +258,21 @@ class FunctionAnalysis {
   Exits visit_branches(const Node& node) {
     const Vertex before = flow_;
     const Vertex inside = graph_.both(flow_, operands(node));
-    Join after = variables_.open();
-    Join* const outer_target = break_target_;
-    if (node.op == Op::switch_) break_target_ = &after;
+    const Join after = variables_.open();
+    const Join outer_target = break_target_;
+    if (node.op == Op::switch_) break_target_ = after;
     Exits exits;
     Vertex ends = 0;
     for (const ir::Block& block : node.blocks) {
-      const std::size_t start = variables_.mark();
+      variables_.open();  // Nothing arrives there, so closing it undoes the block's changes.
       flow_ = inside;
       const Exits own = visit(block);
       if (own.goes_on) variables_.arrive(after);
       exits.include(own);
       ends = graph_.both(ends, flow_);
-      if (&block != &node.blocks.back()) variables_.restore(start);
+      variables_.close();
     }
-    variables_.close(after);
+    variables_.close();
     break_target_ = outer_target;
     if (node.op == Op::switch_) exits.goes_on |= std::exchange(exits.breaks, false);
     // Invocations meet again only after a statement that none of them can jump out of.
@@ -297,19 +303,20 @@ class FunctionAnalysis {
     const Vertex round = flow_ = graph_.add();
     graph_.depend(round, before);
     const std::vector<std::pair<const Node*, Vertex>> rounds = open_rounds(loop);
-    Join after = variables_.open();
-    Join continuing = variables_.open();
-    Join* const outer_break = std::exchange(break_target_, &after);
-    Join* const outer_continue = std::exchange(continue_target_, &continuing);
+    const Join after = variables_.open();
+    const Join continuing = variables_.open();
+    const Join outer_break = std::exchange(break_target_, after);
+    const Join outer_continue = std::exchange(continue_target_, continuing);
     Exits exits = visit(loop.blocks[0]);
     if (exits.goes_on) variables_.arrive(continuing);
-    if (continuing.reached) {
-      variables_.close(continuing);
+    const bool repeats = variables_.is_reached(continuing);
+    variables_.close();
+    if (repeats) {
       exits.include(visit(loop.blocks[1]));
       graph_.depend(round, flow_);
       for (const auto& [variable, vertex] : rounds) graph_.depend(vertex, variables_.get(variable));
     }
-    variables_.close(after);
+    variables_.close();
     break_target_ = outer_break;
     continue_target_ = outer_continue;
     if (!exits.returns) flow_ = before;
@@ -353,8 +360,8 @@ class FunctionAnalysis {
   Vertex flow_ = call_input;  // Whether control reaches the instruction at hand.
   Vertex result_ = 0;         // The first vertex after the inputs.
   std::vector<Vertex> contents_;
-  Join* break_target_ = nullptr;
-  Join* continue_target_ = nullptr;
+  Join break_target_ = 0;
+  Join continue_target_ = 0;
   std::vector<Demand> demands_;
 };
 

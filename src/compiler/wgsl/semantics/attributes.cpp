@@ -69,6 +69,17 @@ constexpr std::string_view absent_features[] = {
     "buffer_view",        "fragment_depth",          "readonly_and_readwrite_storage_textures",
     "swizzle_assignment", "texture_and_sampler_let", "texture_formats_tier1"};
 
+// clang-format off
+constexpr std::string_view builtin_values[] = {
+    "clip_distances", "frag_depth", "front_facing", "global_invocation_id",
+    "global_invocation_index", "instance_index", "local_invocation_id", "local_invocation_index",
+    "num_subgroups", "num_workgroups", "position", "primitive_index", "sample_index", "sample_mask",
+    "subgroup_id", "subgroup_invocation_id", "subgroup_size", "vertex_index", "workgroup_id",
+    "workgroup_index"};
+// clang-format on
+constexpr std::string_view interpolations[] = {"perspective", "linear", "flat"};
+constexpr std::string_view samplings[] = {"center", "centroid", "sample", "first", "either"};
+
 std::size_t position_in(Words words, std::string_view word) {
   return std::find(words.begin(), words.end(), word) - words.begin();
 }
@@ -115,12 +126,34 @@ void apply_filters(Context& context, const Attributes& attributes) {
 }
 
 void require_offered(Context& context, const Word& word, std::string_view what, Words offered,
-                     Words absent) {
+                     Words absent = {}) {
   if (contains(offered, word.text)) return;
   if (contains(absent, word.text)) {
     context.reporter.unsupported(word.location, formatted("the {} '{}'", what, word.text));
   }
   context.fail(word.location, "unknown {} '{}'{}", what, word.text, suggestion(word.text, offered));
+}
+
+void check_argument_count(Context& context, const Attribute& attribute, const Rule& rule) {
+  const std::size_t given = attribute.arguments.size() + attribute.words.size();
+  if (given >= rule.least_arguments && given <= rule.most_arguments) return;
+  context.fail(attribute.location, "@{} takes {}{} argument{}, not {}", rule.name,
+               rule.least_arguments < rule.most_arguments ? "1 to " : "", rule.most_arguments,
+               rule.most_arguments == 1 ? "" : "s", given);
+}
+
+// A structure can describe the inputs of any stage, whether or not an entry point takes it.
+void check_stage_input(Context& context, const Attributes& attributes) {
+  if (const Attribute* builtin = find_attribute(attributes, "builtin")) {
+    require_offered(context, builtin->words[0], "built-in value", builtin_values);
+  }
+  if (const Attribute* interpolate = find_attribute(attributes, "interpolate")) {
+    const std::vector<Word>& words = interpolate->words;
+    require_offered(context, words[0], "interpolation", interpolations);
+    if (words.size() == 2) require_offered(context, words[1], "sampling", samplings);
+  }
+  attribute_number(context, attributes, "location");
+  attribute_number(context, attributes, "blend_src");
 }
 
 }  // namespace
@@ -138,12 +171,9 @@ void check_attributes(Context& context, const Attributes& attributes, Place plac
       context.fail(attribute.location, "@{} is given twice", rule.name);
     }
     seen |= bit;
-    const std::size_t given = attribute.arguments.size() + attribute.words.size();
-    if (given >= rule.least_arguments && given <= rule.most_arguments) continue;
-    context.fail(attribute.location, "@{} takes {}{} argument{}, not {}", rule.name,
-                 rule.least_arguments < rule.most_arguments ? "1 to " : "", rule.most_arguments,
-                 rule.most_arguments == 1 ? "" : "s", given);
+    check_argument_count(context, attribute, rule);
   }
+  if ((on(place) & on_input) != 0) check_stage_input(context, attributes);
 }
 
 std::optional<std::uint32_t> attribute_number(Context& context, const Attributes& attributes,

@@ -8,6 +8,7 @@
 #include "compiler/wgsl/semantics/constructor.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
+#include "compiler/wgsl/semantics/function.hpp"
 #include "compiler/wgsl/semantics/names.hpp"
 #include "compiler/wgsl/semantics/operators.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
@@ -164,7 +165,7 @@ Value apply_builtin(Context& context, const Expression& call, Op op, Arguments a
 Value apply_function(Context& context, const Expression& call, Arguments arguments) {
   const Declaration& declaration = *call.target;
   const Entity& callee = context.entity(declaration);
-  if (find_attribute(declaration.attributes, "compute") != nullptr) {
+  if (is_entry_point(declaration)) {
     context.fail(call.location, "'{}' is an entry point and cannot be called", call.name);
   }
   const std::vector<Node*>& parameters = callee.function->parameters;

@@ -90,6 +90,7 @@ struct Context {
   const Declaration* global = nullptr;  ///< The one being checked.
   std::vector<Bypassed> bypassed;       ///< One for each enclosing `continuing`.
   std::uint32_t branch_depth = 0;
+  std::uint32_t expression_depth = 0;
 
   Severity subgroup_uniformity = Severity::error;  ///< By the nearest diagnostic filter.
   /// The operations that must run in uniform control flow, and what it means if one may not.

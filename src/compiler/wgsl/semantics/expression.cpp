@@ -157,6 +157,9 @@ Value lower_chain(Context& context, const Expression& last) {
 }  // namespace
 
 Value lower(Context& context, const Expression& expression) {
+  // The parser counts brackets, but each operator of `a || b < c + d * (...)` is a level here.
+  const Nesting nesting(context.reporter, limits::expression_nesting, context.expression_depth,
+                        expression.location);
   switch (expression.kind) {
     case Kind::literal: return lower_literal(context, expression);
     case Kind::name: return lower_name(context, expression);

@@ -68,13 +68,10 @@ class InputReader {
                     declaration.name);
     }
     const Word& word = builtin->words[0];
-    std::vector<std::string_view> names;
     for (const Input& input : inputs) {
       if (input.name == word.text) return input;
-      names.push_back(input.name);
     }
-    context_.fail(word.location, "'{}' is not a built-in value of a compute kernel{}", word.text,
-                  suggestion(word.text, names));
+    context_.fail(word.location, "'{}' is not a built-in value of a compute kernel", word.text);
   }
 
   Node* read(const Declaration& declaration, const Type* type) {

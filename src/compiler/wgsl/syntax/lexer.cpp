@@ -18,6 +18,7 @@ class Lexer {
     tokens_.reserve(rest_.size() / 4);
     for (skip_blanks(); !rest_.empty(); skip_blanks()) {
       const Location start = here_;
+      reporter_.require_within(limits::tokens, tokens_.size() + 1, start);
       const char* const first = rest_.data();
       const Symbol symbol = scan();
       track_templates(symbol);
