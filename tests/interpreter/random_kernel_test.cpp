@@ -2,7 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <atomic>
 #include <cstdlib>
+#include <thread>
 
 #include "interpreter/kernel_run.hpp"
 #include "support/devices.hpp"
@@ -43,13 +46,22 @@ Words output_on(const Device& device, const RandomKernel& kernel) {
 using RandomKernelsOnGpu = test::OnDevice;
 INSTANTIATE_TEST_SUITE_P(On, RandomKernelsOnGpu, test::gpu_devices(), test::device_name);
 
+// A GPU's compiler takes about a second for each kernel, so several threads share them.
 TEST_P(RandomKernelsOnGpu, AgreeWithTheInterpreter) {
   const Device reference = open_device("cpu");
-  for (std::uint32_t seed = 0; seed < kernel_count(); ++seed) {
-    const RandomKernel kernel = random_kernel(seed);
-    ASSERT_EQ(output_on(device, kernel), output_on(reference, kernel)) << "seed " << seed << ":\n"
-                                                                       << kernel.source;
-  }
+  std::atomic<std::uint32_t> next = 0;
+  const auto compare = [&] {
+    for (std::uint32_t seed = next++; seed < kernel_count(); seed = next++) {
+      const RandomKernel kernel = random_kernel(seed);
+      SCOPED_TRACE("seed " + std::to_string(seed));
+      Words found;
+      ASSERT_NO_THROW(found = output_on(device, kernel));
+      ASSERT_EQ(found, output_on(reference, kernel)) << kernel.source;
+    }
+  };
+  std::vector<std::thread> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+  for (std::thread& thread : threads) thread = std::thread(compare);
+  for (std::thread& thread : threads) thread.join();
 }
 
 }  // namespace
