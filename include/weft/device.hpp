@@ -143,7 +143,7 @@ Device choose_device(const DevicePreference& preference = {});
 /// The device given to `set_default_device`, else the one that `WEFT_DEVICE` names, else "auto".
 Device default_device();
 
-/// Sets the device on which arrays that have none are evaluated.
+/// Sets the device on which arrays that have none are evaluated; an empty handle undoes that.
 void set_default_device(const Device& device);
 
 }  // namespace weft

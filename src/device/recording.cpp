@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "device/access.hpp"
+#include "device/notice.hpp"
 #include "device/transfer.hpp"
 
 namespace weft::detail {
@@ -227,24 +228,19 @@ void Recording::require_live() const {
 
 void Recording::record() {
   device_.queue.collect();
-  try {
-    std::unique_ptr<hal::Recording> recording = device_.queue.driver().record();
-    declined_ = recording == nullptr;
-    if (declined_) return;
-    Recorder recorder(*recording, false);
-    for (Command& command : commands_) {
-      command.first_part = recorder.next;
-      command.encode(recorder);
-      command.changed = false;
-      if (command.call) command.recorded_program = command.call->program();
-    }
-    recording->finish();
-    recorded_ = std::move(recording);
-    any_changed_ = false;
-  } catch (const Error& error) {
-    if (error.code() == ErrorCode::device_lost) throw;
-    declined_ = true;  // Queueing the commands one by one either works or says why not.
+  std::unique_ptr<hal::Recording> recording = device_.queue.driver().record();
+  declined_ = recording == nullptr;
+  if (declined_) return;
+  Recorder recorder(*recording, false);
+  for (Command& command : commands_) {
+    command.first_part = recorder.next;
+    command.encode(recorder);
+    command.changed = false;
+    if (command.call) command.recorded_program = command.call->program();
   }
+  recording->finish();
+  recorded_ = std::move(recording);
+  any_changed_ = false;
 }
 
 void Recording::update() {
@@ -258,14 +254,30 @@ void Recording::update() {
   any_changed_ = false;
 }
 
-/// Queues the driver's recording, if it has one to offer.
+/// Brings the driver's recording up to date, unless it has none to offer.
+void Recording::refresh() {
+  if (declined_ || commands_.empty() || (recorded_ != nullptr && !any_changed_)) return;
+  bool reached_driver = false;
+  try {
+    device_.queue.locked([&] {
+      require_live();
+      reached_driver = true;
+      recorded_ == nullptr ? record() : update();
+    });
+  } catch (const Error& error) {
+    if (!reached_driver || error.code() == ErrorCode::device_lost) throw;
+    declined_ = true;
+    discard();
+    notify(formatted("a command list is replayed one command at a time: {}", error.what()));
+  }
+}
+
+/// Queues the driver's recording, if there is one and commands need not be timed singly.
 bool Recording::replay_recorded() {
+  refresh();
   return device_.queue.locked([&] {
     require_live();
-    if (device_.profile.on() || declined_ || commands_.empty()) return false;
-    if (recorded_ == nullptr) record();
-    if (recorded_ == nullptr) return false;
-    if (any_changed_) update();
+    if (recorded_ == nullptr || device_.profile.on()) return false;
     device_.queue.use(uses_);
     recorded_->replay();
     device_.dispatches += dispatches_;

@@ -62,6 +62,7 @@ class Recording {
   void require_live() const;
   void record();
   void update();
+  void refresh();
   bool replay_recorded();
 
   DeviceState& device_;

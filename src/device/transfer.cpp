@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstring>
 #include <future>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -79,21 +80,31 @@ struct Arrival {
   hal::Ticket ticket = 0;
 };
 
-Arrival fetch_chunk(const Slice& source) {
-  DeviceState& device = source.block->device;
-  Queue& queue = device.queue;
-  Arrival arrival{.staging = allocate_staging(device, Memory::readback, source.size)};
+/// Copies a small result without waiting behind the work that came after it, which is possible if
+/// the queue has been marked since it was written.
+bool fetch_ahead(const Slice& staging, const Slice& source) {
+  const Block& block = *source.block;
+  Queue& queue = block.device.queue;
+  const auto marked = [&] {
+    return !block.released && !block.exported && !block.device.profile.on() &&
+           block.piece.usage.last_write < queue.current();
+  };
+  const auto written = queue.locked(
+      [&] { return marked() ? std::optional(block.piece.usage.last_write) : std::nullopt; });
+  if (!written) return false;
+  queue.wait(*written);
+  return queue.locked([&] {
+    return marked() && block.piece.usage.last_write == *written &&
+           queue.driver().copy_ahead(staging.range(), source.range());
+  });
+}
+
+Arrival fetch_chunk(const Slice& source, bool is_whole) {
+  Queue& queue = source.block->device.queue;
+  Arrival arrival{.staging = allocate_staging(source.block->device, Memory::readback, source.size)};
   const Slice staging = Access::slice(arrival.staging);
+  if (is_whole && fetch_ahead(staging, source)) return arrival;
   queue.locked([&] {
-    const Block& block = *source.block;
-    block.require_live("read");
-    // A small result that is already there need not wait behind the work that came after it.
-    const hal::Ticket written = block.piece.usage.last_write;
-    if (source.size < chunk_bytes && !block.exported && !device.profile.on() &&
-        written < queue.current() && queue.done(written) &&
-        queue.driver().copy_ahead(staging.range(), source.range())) {
-      return;
-    }
     encode_copy(staging, source, "read");
     arrival.ticket = queue.signal();
   });
@@ -103,7 +114,8 @@ Arrival fetch_chunk(const Slice& source) {
 void read_staged(const Slice& source, std::byte* bytes) {
   const auto fetch = [&](std::uint64_t first) {
     if (first >= source.size) return Arrival{};
-    return fetch_chunk(source.part(first, std::min(chunk_bytes, source.size - first)));
+    return fetch_chunk(source.part(first, std::min(chunk_bytes, source.size - first)),
+                       source.size < chunk_bytes);
   };
   Arrival next = fetch(0);
   for (std::uint64_t first = 0; first < source.size; first += chunk_bytes) {

@@ -1,3 +1,4 @@
+#include <memory_resource>
 #include <thread>
 
 #include "backends/cuda/driver.hpp"
@@ -9,6 +10,19 @@
 #include "support/scratch.hpp"
 
 // The CUDA back end with the real NVRTC and a fake driver, so with no GPU.
+
+namespace {
+thread_local std::size_t heap_allocations = 0;
+}
+
+void* operator new(std::size_t size) {
+  ++heap_allocations;
+  void* memory = std::malloc(size);
+  if (memory == nullptr) throw std::bad_alloc();
+  return memory;
+}
+void operator delete(void* memory) noexcept { std::free(memory); }
+void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 namespace weft::test {
 namespace {
@@ -56,6 +70,24 @@ TEST_F(Cuda, ADispatchIsOneLaunchAndNothingElse) {
   EXPECT_EQ(fake.launches[0].parameters, (Values{x.native_address() + 8, 5, 7}));
   EXPECT_EQ(fake.events_recorded, 0);
   EXPECT_EQ(fake.context_switches, 1);
+}
+
+TEST_F(Cuda, DispatchingAndReplayingAllocateNothing) {
+  const Kernel add = device.kernel(source);
+  CommandList list = device.record();
+  fake.keeps_launches = false;
+  add.run({.groups = 1}, {{"x", x}, {"amount", 1}});
+  list.fill(x, {});
+  list.replay();
+  const std::size_t before = heap_allocations;
+  ASSERT_GT(before, 0);
+  // A dispatch that outgrew its room on the stack would turn to this.
+  std::pmr::memory_resource* usual =
+      std::pmr::set_default_resource(std::pmr::null_memory_resource());
+  EXPECT_NO_THROW(add.run({.groups = 1}, {{"x", x}, {"amount", 2}}));
+  std::pmr::set_default_resource(usual);
+  list.replay();
+  EXPECT_EQ(heap_allocations, before);
 }
 
 TEST_F(Cuda, ASplitGridPassesItsPlaceAndAUniformBufferItsAddress) {

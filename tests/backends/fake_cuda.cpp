@@ -133,6 +133,7 @@ void add_kernels(Api& api) {
   api.launch = [](FunctionHandle function, unsigned gx, unsigned gy, unsigned gz, unsigned bx,
                   unsigned by, unsigned bz, unsigned shared, StreamHandle stream, void** parameters,
                   void** extra) {
+    if (!fake_cuda().keeps_launches) return status();
     const SeenLaunch launch = seen({function, gx, gy, gz, bx, by, bz, shared, parameters, extra});
     if (stream == capturing) {
       last_node = reinterpret_cast<NodeHandle>(&capture->emplace_back(launch));

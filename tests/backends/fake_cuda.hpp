@@ -21,6 +21,7 @@ struct FakeCuda {
   std::vector<std::size_t> parameter_sizes;  ///< Of the kernels to come, each at most 8.
   cuda::Result failure = cuda::success;      ///< What every call in a context returns.
 
+  bool keeps_launches = true;
   std::vector<SeenLaunch> launches;  ///< Directly or by a graph.
   std::string image;                 ///< The start of the last one loaded.
   int dynamic_shared_bytes = 0;

@@ -186,6 +186,14 @@ TEST_F(Queues, AResultDoesNotWaitForLaterWork) {
   EXPECT_EQ(fake->commands_run, 4) << "others may have queued writes to it";
 }
 
+TEST_F(Queues, ABlockingReadWaitsOnlyUpToTheMarkAfterItsResult) {
+  const auto result = device.upload(Words{1});
+  add.run({.threads = 1}, {{"x", a}, {"amount", 1}});
+  EXPECT_EQ(result.read(), Words{1});
+  EXPECT_EQ(fake->commands_run, 1);
+  EXPECT_EQ(fake->copies_ahead, 1);
+}
+
 TEST_F(Queues, ALostDeviceIsAnErrorFromThenOn) {
   const Future<void> future = device.finished();
   fake->lost = true;

@@ -1,6 +1,7 @@
 #include "base/library.hpp"
 #include "device/fake_device.hpp"
 #include "support/errors.hpp"
+#include "weft/notice.hpp"
 
 // What only a real GPU can show.
 
@@ -48,14 +49,18 @@ TEST_P(Gpu, WorkgroupMemoryGoesPast48Kibibytes) {
   EXPECT_EQ(out.slice(0, 2).read(), (Words{189, 186}));
 }
 
-TEST_P(Gpu, ALongListReplaysWithNewArguments) {
+TEST_P(Gpu, ALongListReplaysAsAGraphWithNewArguments) {
   const auto x = device.buffer<std::uint32_t>(1), y = device.buffer<std::uint32_t>(1);
   const Kernel add = device.kernel(add_source);
   CommandList list = device.record();
   for (int i = 0; i < 20000; ++i) list.run(add, {.threads = 1}, {{"x", x}, {"amount", 1}});
+  list.fill(device.allocate(4), {});
+  list.copy(device.allocate(4, {.memory = Memory::readback}), x);
+  set_notice_handler([](std::string_view text) { ADD_FAILURE() << text; });
   list.replay();
   list.replay({{"amount", 2}});
   list.replay({{"x", y}});
+  set_notice_handler({});
   EXPECT_EQ(x.read(), Words{60000});
   EXPECT_EQ(y.read(), Words{40000});
 }

@@ -249,6 +249,11 @@ TEST_P(Kernels, RefuseToExceedTheDevicesLimits) {
   }));
 }
 
+TEST_P(Kernels, RefuseToUncheckAVariableThatIsNotThere) {
+  EXPECT_TRUE(fails(invalid, {"'y'", "unchecked"},
+                    [&] { device.kernel(add_source, {.unchecked = {"y"}}); }));
+}
+
 TEST_P(Kernels, AreProfiledByName) {
   const Kernel add = device.kernel(add_source, {.file = "add.wgsl"});
   const Timestamp start = device.timestamp();
