@@ -24,6 +24,15 @@ def digest_of(file: str) -> str:
     return hashlib.sha256(Path(file).read_bytes()).hexdigest()
 
 
+@functools.cache
+def extra_arguments(compiler: str) -> list[str]:
+    """What clang-tidy needs to read code that `compiler` builds."""
+    # conda-forge's clang-tools lack stddef.h and its kin, so the compiler's stand in. Clang cannot
+    # read GCC's SSE intrinsics, which libraries then leave out. Warnings are the build's to report.
+    builtin = subprocess.check_output([compiler, "-print-file-name=include"], text=True).strip()
+    return [f"--extra-arg={flag}" for flag in (f"-idirafter{builtin}", "-U__SSE2__", "-w")]
+
+
 def compiler_arguments(command: str) -> list[str]:
     """The words of a compile command, less those that name its output."""
     words = shlex.split(command)
@@ -58,8 +67,8 @@ class Tidy:
         stamp = self.stamp_of(entry)
         if stamp and stamp.exists():
             return "unchanged"
-        # Compiler warnings are the build's to report, by the compiler that the build uses.
-        command = [self.program, "-p", str(self.build), "--quiet", "--extra-arg=-w", entry["file"]]
+        command = [self.program, "-p", str(self.build), "--quiet", entry["file"]]
+        command += extra_arguments(shlex.split(entry["command"])[0])
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode != 0:
             print(result.stdout + result.stderr, flush=True)
