@@ -1,0 +1,284 @@
+#include "compiler/emit/spirv/globals.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/format.hpp"
+
+namespace weft::spirv {
+
+using namespace ir;
+using Form = Place::Form;
+
+namespace {
+
+constexpr std::uint64_t address_bytes = 8;
+constexpr std::uint64_t max_block_bytes = std::uint64_t{1} << 31;
+
+std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+// Whether Vulkan takes the layout for a uniform buffer, where it rounds the alignment of arrays,
+// matrices and structures up to 16. WGSL does not, most notably for matrices of two rows.
+bool has_extended_layout(const Type& type) {
+  if (type.is_matrix() || type.is(Type::Kind::array)) {
+    return type.stride % 16 == 0 && has_extended_layout(*type.element);
+  }
+  std::uint64_t free_from = 0;
+  for (const Member& member : type.members) {
+    const Type& inner = *member.type;
+    if (member.offset < free_from || !has_extended_layout(inner)) return false;
+    if (inner.is_scalar() || inner.is_vector()) continue;
+    if (member.offset % 16 != 0) return false;
+    free_from = round_up(member.offset + inner.size, 16);
+  }
+  return true;
+}
+
+}  // namespace
+
+bool ends_in_runtime_array(const Type& type) {
+  return (type.members.empty() ? type : *type.members.back().type).is_runtime_array();
+}
+
+Globals::Globals(Module& module, const emit::SpirvOptions& options, Code& code, Memory& memory,
+                 emit::SpirvModule& result)
+    : module_(module), options_(options), code_(code), memory_(memory) {
+  find_uses();
+  if (options.arguments == emit::SpirvArguments::addresses) {
+    lay_out_block(result);
+  } else {
+    number_descriptors();
+  }
+  for (const Global& global : module.globals) {
+    Variable& variable = variables_[global.pointer];
+    if (!global.is_binding()) {
+      declare_unshared(global);
+      continue;
+    }
+    if (options.arguments == emit::SpirvArguments::descriptors) declare_descriptor(global);
+    result.arguments.push_back(variable.argument);
+    // Vulkan lets push constants be indexed only by values that all invocations share.
+    if (variable.is_indexed && variable.place.storage == spv::StorageClassPushConstant) {
+      variable.original = variable.place;
+      const Id copy =
+          code.encoder.variable(spv::StorageClassPrivate, code.types.plain(*global.type()));
+      variable.place = {
+          .type = global.type(), .storage = spv::StorageClassPrivate, .variable = copy};
+    }
+  }
+}
+
+void Globals::find_uses() {
+  walk(module_, [&](const Node& node) {
+    has_storage_barrier_ |= node.op == Op::storage_barrier;
+    if (node.op != Op::element && !accesses_memory(node.op)) return;
+    const Node* root = root_of(node.operands[0]);
+    if (root->op != Op::global) return;
+    Variable& variable = variables_[root];
+    variable.is_written |= writes_memory(node.op);
+    if (const Type* run = run_type_of(node)) {
+      variable.align = std::max(variable.align, run->size & (~run->size + 1));
+      variable.is_indexed = true;
+    }
+    variable.is_indexed |= node.op == Op::element && !node.operands[1]->is_constant();
+  });
+}
+
+void Globals::declare_unshared(const Global& global) {
+  TypeTable& types = code_.types;
+  Place& place = variables_[global.pointer].place;
+  place.type = global.type();
+  Id initializer = 0;
+  if (global.space() == Space::workgroup) {
+    place.storage = spv::StorageClassWorkgroup;
+  } else {
+    place.storage = spv::StorageClassPrivate;
+    initializer = global.initializer != nullptr ? types.constant(*global.initializer)
+                                                : types.zero(*place.type);
+  }
+  place.variable = code_.encoder.variable(place.storage, types.plain(*place.type), initializer);
+  code_.encoder.name(place.variable, global.pointer->name);
+}
+
+Id Globals::declare_words(spv::StorageClass storage, std::uint64_t bytes) {
+  const Type* word = module_.types.vector(Scalar::u32, storage == spv::StorageClassUniform ? 4 : 1);
+  const Type* words = module_.types.array(word, round_up(bytes, word->size) / word->size);
+  return code_.encoder.variable(storage, code_.types.block_of(*words));
+}
+
+// Addresses come first, then lengths, then values, so that little is lost to padding.
+void Globals::lay_out_block(emit::SpirvModule& result) {
+  std::vector<const Global*> bindings;
+  for (const Global& global : module_.globals) {
+    if (!global.is_binding()) continue;
+    const std::size_t number = bindings.size();
+    const bool is_grid = options_.split_grid && &global == &module_.globals.back();
+    const bool in_buffer = number < options_.in_buffer.size() && options_.in_buffer[number];
+    variables_[global.pointer].argument.by_value =
+        global.space() != Space::storage && (is_grid || !in_buffer);
+    bindings.push_back(&global);
+  }
+  std::uint64_t end = 0;
+  const auto take = [&](std::uint64_t size, std::uint64_t align) {
+    end = round_up(end, std::min(align, widest_access)) + size;
+    if (end > max_block_bytes) {
+      fail(ErrorCode::limit_exceeded, "{}: {} bytes of arguments exceed the limit of {}",
+           module_.entry().name, end, max_block_bytes);
+    }
+    return static_cast<std::uint32_t>(end - size);
+  };
+  for (const Global* global : bindings) {
+    emit::SpirvArgument& argument = variables_[global->pointer].argument;
+    if (argument.by_value) continue;
+    argument.size = address_bytes;
+    argument.offset = take(address_bytes, address_bytes);
+  }
+  for (const Global* global : bindings) {
+    emit::SpirvArgument& argument = variables_[global->pointer].argument;
+    if (!ends_in_runtime_array(*global->type())) continue;
+    argument.length_size = options_.long_arrays ? 8 : 4;
+    argument.length_offset = take(argument.length_size, argument.length_size);
+  }
+  for (const Global* global : bindings) {
+    emit::SpirvArgument& argument = variables_[global->pointer].argument;
+    if (!argument.by_value) continue;
+    argument.offset = take(global->type()->size, global->type()->align);
+    argument.size = static_cast<std::uint32_t>(global->type()->size);
+  }
+  result.block_size = take(0, 4);
+  result.block_in_memory = block_in_memory_ = result.block_size > options_.max_push_constant_bytes;
+  if (result.block_size == 0) return;
+
+  code_.encoder.require(spv::CapabilityPhysicalStorageBufferAddresses);
+  push_constants_ = declare_words(spv::StorageClassPushConstant,
+                                  block_in_memory_ ? address_bytes : result.block_size);
+  code_.encoder.name(push_constants_, "arguments");
+  for (const Global* global : bindings) {
+    Variable& variable = variables_[global->pointer];
+    if (variable.argument.by_value && !block_in_memory_) {
+      variable.place = in_block(*global->type(), variable.argument.offset);
+      continue;
+    }
+    const bool may_change = variable.is_written || options_.aliased;
+    variable.place = {.form = Form::address,
+                      .type = global->type(),
+                      .storage = spv::StorageClassPhysicalStorageBuffer,
+                      .align = std::max(variable.align, global->type()->align),
+                      .is_constant = !may_change,
+                      .is_coherent = may_change && has_storage_barrier_};
+  }
+}
+
+Place Globals::in_block(const Type& type, std::uint64_t offset) {
+  Place place{.form = Form::words,
+              .type = &type,
+              .storage = spv::StorageClassPushConstant,
+              .variable = push_constants_,
+              .offset = offset};
+  if (!block_in_memory_) return place;
+  place.type = module_.types.scalar(Scalar::u64);
+  place.offset = 0;
+  return {.form = Form::address,
+          .type = &type,
+          .storage = spv::StorageClassPhysicalStorageBuffer,
+          .start = memory_.load(place),
+          .offset = offset,
+          .align = widest_access,
+          .is_constant = true};
+}
+
+void Globals::number_descriptors() {
+  std::set<std::pair<std::uint32_t, std::uint32_t>> taken;
+  for (const Global& global : module_.globals) {
+    if (global.binding) taken.emplace(global.group.value_or(0), *global.binding);
+  }
+  std::map<std::uint32_t, std::uint32_t> next;  // for each group
+  for (const Global& global : module_.globals) {
+    if (!global.is_binding() || global.space() == Space::immediate) continue;
+    emit::SpirvArgument& argument = variables_[global.pointer].argument;
+    argument.group = global.group.value_or(0);
+    std::uint32_t& free = next[argument.group];
+    while (taken.contains({argument.group, free})) ++free;
+    argument.binding = global.binding ? *global.binding : free++;
+  }
+}
+
+void Globals::declare_descriptor(const Global& global) {
+  Encoder& encoder = code_.encoder;
+  Variable& variable = variables_[global.pointer];
+  const Type& type = *global.type();
+  Place& place = variable.place;
+  place.type = &type;
+  place.storage = global.space() == Space::storage   ? spv::StorageClassStorageBuffer
+                  : global.space() == Space::uniform ? spv::StorageClassUniform
+                                                     : spv::StorageClassPushConstant;
+  if (global.space() == Space::uniform && !has_extended_layout(type)) {
+    place.form = Form::words;
+    place.variable = declare_words(place.storage, type.size);
+  } else {
+    const bool is_block = type.is(Type::Kind::structure) && ends_in_runtime_array(type);
+    const Id block = is_block ? code_.types.laid_out(type) : code_.types.block_of(type);
+    place.variable = encoder.variable(place.storage, block);
+    memory_.require_access(type, place.storage);
+    if (!is_block) {
+      encoder.name_member(block, 0, global.pointer->name);
+      place.path = {code_.types.u32(0)};
+    }
+  }
+  encoder.name(place.variable, global.pointer->name);
+  if (global.space() == Space::immediate) {
+    if (std::exchange(push_constants_, place.variable) == 0) return;
+    fail_at(module_.source, global.pointer->location,
+            formatted("'{}' is a second immediate, and SPIR-V allows an entry point only one",
+                      global.pointer->name),
+            ErrorCode::limit_exceeded);
+  }
+  encoder.decorate(place.variable, spv::DecorationDescriptorSet, {variable.argument.group});
+  encoder.decorate(place.variable, spv::DecorationBinding, {variable.argument.binding});
+  if (global.space() != Space::storage) return;
+  if (global.pointer->type->access == Access::read) {
+    encoder.decorate(place.variable, spv::DecorationNonWritable);
+  } else if (has_storage_barrier_) {
+    encoder.decorate(place.variable, spv::DecorationCoherent);
+  }
+}
+
+void Globals::initialize() {
+  for (const Global& global : module_.globals) {
+    const Variable& variable = variables_[global.pointer];
+    if (variable.original.type == nullptr) continue;
+    memory_.store(variable.place, memory_.load(variable.original));
+  }
+}
+
+Place Globals::place_of(const Node& global) {
+  const Variable& variable = variables_.at(&global);
+  Place place = variable.place;
+  if (place.form != Form::address) return place;
+  if (variable.argument.by_value) return in_block(*place.type, variable.argument.offset);
+  place.start =
+      memory_.load(in_block(*module_.types.scalar(Scalar::u64), variable.argument.offset));
+  return place;
+}
+
+Id Globals::length_of(const Node& global, Scalar type) {
+  const Variable& variable = variables_.at(&global);
+  const Place& place = variable.place;
+  if (place.form == Form::typed) {
+    const auto last = static_cast<std::uint32_t>(place.path.empty() ? place.type->count - 1 : 0);
+    const Id length = code_.value(spv::OpArrayLength, Scalar::u32, {place.variable, last});
+    return code_.resize(length, Scalar::u32, type);
+  }
+  const Scalar given = options_.long_arrays ? Scalar::u64 : Scalar::u32;
+  Id length = memory_.load(in_block(*module_.types.scalar(given), variable.argument.length_offset));
+  if (given == Scalar::u64 && type == Scalar::u32) {
+    length = code_.glsl(GLSLstd450UMin, code_.types.scalar(given),
+                        {length, code_.types.constant(given, 0xffffffff)});
+  }
+  return code_.resize(length, given, type);
+}
+
+}  // namespace weft::spirv

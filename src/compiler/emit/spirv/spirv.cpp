@@ -1,0 +1,59 @@
+#include "compiler/emit/spirv/spirv.hpp"
+
+#include "compiler/emit/spirv/functions.hpp"
+#include "compiler/emit/spirv/legalize.hpp"
+#include "compiler/ir/validate.hpp"
+#include "compiler/passes/lower.hpp"
+
+namespace weft::emit {
+namespace {
+
+using ir::Scalar;
+using namespace weft::spirv;
+
+void run_passes(ir::Module& module, const SpirvOptions& options) {
+  const bool has_addresses = options.arguments == SpirvArguments::addresses;
+  passes::lower(module, {.long_arrays = has_addresses && options.long_arrays,
+                         .split_grid = has_addresses && options.split_grid,
+                         .unchecked = options.unchecked,
+                         .validate = options.validate});
+  legalize(module);
+  if (!options.fast_math) fuse_products(module);
+  if (options.validate) ir::validate(module);
+}
+
+void control_floats(Code& code, const SpirvFloatWidths& widths, spv::Capability capability,
+                    spv::ExecutionMode mode) {
+  const auto control = [&](bool is_wanted, Scalar scalar) {
+    if (!is_wanted || !code.types.uses(scalar)) return;
+    code.encoder.require(capability);
+    code.encoder.mode(mode, {bit_width(scalar)});
+  };
+  control(widths.f16, Scalar::f16);
+  control(widths.f32, Scalar::f32);
+  control(widths.f64, Scalar::f64);
+}
+
+}  // namespace
+
+SpirvModule spirv(ir::Module& module, const SpirvOptions& options) {
+  run_passes(module, options);
+  SpirvModule result{.entry = module.entry().name};
+  Encoder encoder;
+  TypeTable types(encoder, options);
+  Code code(encoder, types);
+  Memory memory(code, module.types);
+  Globals globals(module, options, code, memory, result);
+  Stage stage(module, code);
+  write_functions(module, options, {code, memory, globals, stage});
+  if (!options.fast_math) {
+    control_floats(code, options.preserves_specials, spv::CapabilitySignedZeroInfNanPreserve,
+                   spv::ExecutionModeSignedZeroInfNanPreserve);
+    control_floats(code, options.preserves_subnormals, spv::CapabilityDenormPreserve,
+                   spv::ExecutionModeDenormPreserve);
+  }
+  result.words = encoder.finish(stage.model(), result.entry);
+  return result;
+}
+
+}  // namespace weft::emit
