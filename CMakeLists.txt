@@ -18,6 +18,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+find_package(SPIRV-Headers REQUIRED)
+if(WEFT_BUILD_COMMAND OR WEFT_BUILD_TESTS)
+  find_package(SPIRV-Tools REQUIRED)
+endif()
 include(cmake/layers.cmake)
 include(cmake/embed.cmake)
 

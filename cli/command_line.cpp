@@ -173,7 +173,7 @@ class CommandLine {
     CLI::App& command = *app_.add_subcommand("compile", "Translate a kernel, without a device");
     command.add_option("FILE", compile_.file, "The kernel's WGSL source")->required();
     command.add_option("OVERRIDES", compile_.overrides, "Its overrides")->type_name("NAME=VALUE");
-    command.add_option("--to", compile_.target, "The target; cuda and ir are built in")
+    command.add_option("--to", compile_.target, "The target; spirv, cuda and ir are built in")
         ->check(CLI::IsMember({"spirv", "cuda", "hip", "opencl", "msl", "hlsl", "ir"}))
         ->required();
     add_entry(command, compile_.entry);
@@ -184,12 +184,9 @@ class CommandLine {
   }
 
   void add_disasm() {
-    CLI::App& command = *app_.add_subcommand("disasm", "Disassemble SPIR-V (not built in yet)");
+    CLI::App& command = *app_.add_subcommand("disasm", "Disassemble and validate SPIR-V");
     command.add_option("FILE", files_, "A .spv file")->required()->expected(1);
-    command.callback([this] {
-      fail(ErrorCode::unsupported, "cannot disassemble '{}': SPIR-V is not built in yet",
-           files_[0]);
-    });
+    command.callback([this] { disasm(files_[0]); });
   }
 
   void add_conform() {

@@ -55,4 +55,7 @@ struct CompileOptions {
 /// `weft compile`.
 void compile(const CompileOptions& options);
 
+/// `weft disasm`.
+void disasm(const std::string& file);
+
 }  // namespace weft::cli

@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "compiler/emit/cuda/cuda.hpp"
+#include "compiler/emit/spirv/spirv.hpp"
 #include "compiler/ir/dump.hpp"
 #include "compiler/passes/lower.hpp"
 #include "compiler/reflect.hpp"
@@ -28,6 +29,12 @@ std::string cuda_source(const ir::Module& module, const Reflection& reflection) 
   return emit::cuda(module, options).text;
 }
 
+std::string spirv_bytes(ir::Module& module, const KernelOptions& options) {
+  const std::vector<std::uint32_t> words =
+      emit::spirv(module, {.unchecked = options.unchecked, .fast_math = options.fast_math}).words;
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
+}
+
 }  // namespace
 
 SourceInfo check_source(std::string_view source, std::string_view file) {
@@ -43,10 +50,11 @@ std::string compile_source(std::string_view source, Target target, const KernelO
   const std::unique_ptr<ir::Module> module = translate(source, options);
   // This also refuses types too intricate for the passes to take apart.
   const Reflection reflection = reflect(*module);
-  passes::lower(*module, {.unchecked = options.unchecked});
+  const auto lower = [&] { passes::lower(*module, {.unchecked = options.unchecked}); };
   switch (target) {
-    case Target::ir: return ir::dump(*module);
-    case Target::cuda: return cuda_source(*module, reflection);
+    case Target::ir: lower(); return ir::dump(*module);
+    case Target::cuda: lower(); return cuda_source(*module, reflection);
+    case Target::spirv: return spirv_bytes(*module, options);
   }
   fail(ErrorCode::invalid_argument, "compile_source: {} is not a target", static_cast<int>(target));
 }

@@ -167,8 +167,8 @@ def test_a_failed_compile_leaves_its_output_as_it_was(weft: Weft) -> None:
 
 @pytest.mark.parametrize(
     "line",
-    [f"compile k.wgsl --entry first --to {to}" for to in ["spirv", "hip", "opencl", "msl", "hlsl"]]
-    + ["disasm k.spv", "check k.spv", "check k.zsl", "run k.comp --groups 1"],
+    [f"compile k.wgsl --entry first --to {to}" for to in ["hip", "opencl", "msl", "hlsl"]]
+    + ["check k.spv", "check k.zsl", "run k.comp --groups 1"],
 )
 def test_what_is_not_built_in_says_so(weft: Weft, line: str) -> None:
     weft.write(line.split()[1], KERNEL)

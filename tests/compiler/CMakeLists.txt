@@ -1,1 +1,1 @@
-weft_tests(compiler weft)
+weft_tests(compiler weft SPIRV-Tools-static)

@@ -55,8 +55,9 @@ Place Memory::element(Place place, Index index) {
 
 Place Memory::advance(Place place, Index index, std::uint64_t stride) {
   const Scalar word = place.form == Form::address ? Scalar::u64 : Scalar::u32;
-  const Id bytes = code_.value(
-      spv::OpIMul, word, {code_.resize(index.id, index.scalar, word), types_.constant(word, stride)});
+  const Id bytes =
+      code_.value(spv::OpIMul, word,
+                  {code_.resize(index.id, index.scalar, word), types_.constant(word, stride)});
   place.start = place.start == 0 ? bytes : code_.value(spv::OpIAdd, word, {place.start, bytes});
   place.align = common_alignment(place.align, stride);
   return place;
@@ -155,9 +156,8 @@ Id Memory::load_word(const Place& place, std::uint64_t offset) {
     const Id high = code_.value(spv::OpShiftRightLogical, Scalar::u32, {byte, types_.u32(shift)});
     return code_.value(spv::OpBitwiseAnd, Scalar::u32, {high, types_.u32(mask)});
   };
-  Place word{.type = ir_types_.scalar(Scalar::u32),
-             .storage = place.storage,
-             .variable = place.variable};
+  Place word{
+      .type = ir_types_.scalar(Scalar::u32), .storage = place.storage, .variable = place.variable};
   if (place.storage == spv::StorageClassUniform) {
     word.path = {types_.u32(0), field(4, ~0U), field(2, 3)};
   } else {

@@ -13,7 +13,8 @@ struct Place {
   enum class Form : std::uint8_t {
     typed,    ///< A path into a variable.
     words,    ///< Bytes of a read-only block that is declared as an array of u32 or of vec4<u32>.
-    address,  ///< Bytes of device memory. Drivers may do access chains in 32 bits, so this has none.
+    address,  ///< Bytes of device memory. Drivers may do access chains in 32 bits, so this has
+              ///< none.
   };
 
   Form form = Form::typed;

@@ -88,8 +88,8 @@ ByKind<GLSLstd450> functions_for(Op op) {
 }
 
 Id half_of_frexp(Code& code, const Node& node, Id value) {
-  const Id pair = code.encoder.type(
-      spv::OpTypeStruct, {code.types.plain(*node.operands[0]->type), code.types.scalar(Scalar::i32)});
+  const Id pair = code.encoder.type(spv::OpTypeStruct, {code.types.plain(*node.operands[0]->type),
+                                                        code.types.scalar(Scalar::i32)});
   return code.value(
       spv::OpCompositeExtract, node.type->scalar,
       {code.glsl(GLSLstd450FrexpStruct, pair, {value}), node.op == Op::frexp_fraction ? 0U : 1U});

@@ -14,7 +14,7 @@ enum class SpirvArguments : std::uint8_t {
   /// Those left out get the lowest free numbers of group 0. An immediate is the push constants.
   descriptors,
   /// One block of addresses, lengths and values, as `SpirvModule::arguments` describes it. Needs
-  /// the features bufferDeviceAddress and shaderInt64.
+  /// the features bufferDeviceAddress and shaderInt64. Push constants are read as u32 only.
   addresses,
 };
 
