@@ -11,10 +11,10 @@ namespace weft::emit {
 namespace {
 
 using testing::AllOf;
-using testing::ContainsRegex;
 using testing::FieldsAre;
 using testing::HasSubstr;
 using testing::Not;
+using testing::ThrowsMessage;
 
 const SpirvOptions addresses{.arguments = SpirvArguments::addresses};
 
@@ -187,19 +187,8 @@ TEST(SpirvFlow, ABreakMayStandAnywhereInAContinuingBlock) {
 }
 
 TEST(SpirvLimits, WhatSpirvCannotSayIsRefused) {
-  const auto refusal = [](const std::string& declarations, const std::string& body) {
-    try {
-      encode(declarations, body);
-    } catch (const Error& error) {
-      return std::string(error.what());
-    }
-    return std::string();
-  };
-  EXPECT_THAT(refusal("var<storage, read_write> a: array<u32, 2000000000>;", "a[i] = 1;"),
-              HasSubstr("array<u32, 2000000000> takes 8000000000 bytes"));
-  EXPECT_THAT(
-      refusal("var<immediate> x: u32; var<immediate> y: u32;" + array_of("u32"), "a[x] = y;"),
-      ContainsRegex("k.wgsl:.*immediate"));
+  EXPECT_THAT([] { encode("var<storage, read_write> a: array<u32, 2000000000>;", "a[i] = 1;"); },
+              ThrowsMessage<Error>(HasSubstr("array<u32, 2000000000> takes 8000000000 bytes")));
 }
 
 }  // namespace

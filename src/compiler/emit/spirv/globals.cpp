@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "base/format.hpp"
 
@@ -51,6 +50,7 @@ Globals::Globals(Module& module, const emit::SpirvOptions& options, Code& code, 
     lay_out_block(result);
   } else {
     number_descriptors();
+    join_immediates();
   }
   for (const Global& global : module.globals) {
     Variable& variable = variables_[global.pointer];
@@ -58,7 +58,7 @@ Globals::Globals(Module& module, const emit::SpirvOptions& options, Code& code, 
       declare_unshared(global);
       continue;
     }
-    if (options.arguments == emit::SpirvArguments::descriptors) declare_descriptor(global);
+    if (variable.place.type == nullptr) declare_descriptor(global);
     result.arguments.push_back(variable.argument);
     // Vulkan lets push constants be indexed only by values that all invocations share.
     if (variable.is_indexed && variable.place.storage == spv::StorageClassPushConstant) {
@@ -206,6 +206,24 @@ void Globals::number_descriptors() {
   }
 }
 
+// An entry point has one block of push constants, so several immediates lie in it as members would.
+void Globals::join_immediates() {
+  std::vector<const Node*> immediates;
+  std::vector<Member> members;
+  for (const Global& global : module_.globals) {
+    if (global.space() != Space::immediate) continue;
+    immediates.push_back(global.pointer);
+    members.push_back({.type = global.type()});
+  }
+  if (immediates.size() < 2) return;
+  const Type& all = *module_.types.structure("immediates", std::move(members));
+  push_constants_ = declare_words(spv::StorageClassPushConstant, all.size);
+  code_.encoder.name(push_constants_, all.name);
+  for (std::size_t i = 0; i < immediates.size(); ++i) {
+    variables_[immediates[i]].place = in_block(*all.part(i), all.offset_of(i));
+  }
+}
+
 void Globals::declare_descriptor(const Global& global) {
   Encoder& encoder = code_.encoder;
   Variable& variable = variables_[global.pointer];
@@ -229,13 +247,7 @@ void Globals::declare_descriptor(const Global& global) {
     }
   }
   encoder.name(place.variable, global.pointer->name);
-  if (global.space() == Space::immediate) {
-    if (std::exchange(push_constants_, place.variable) == 0) return;
-    fail_at(module_.source, global.pointer->location,
-            formatted("'{}' is a second immediate, and SPIR-V allows an entry point only one",
-                      global.pointer->name),
-            ErrorCode::limit_exceeded);
-  }
+  if (global.space() == Space::immediate) return;
   encoder.decorate(place.variable, spv::DecorationDescriptorSet, {variable.argument.group});
   encoder.decorate(place.variable, spv::DecorationBinding, {variable.argument.binding});
   if (global.space() != Space::storage) return;

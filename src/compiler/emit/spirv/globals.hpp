@@ -34,6 +34,7 @@ class Globals {
   void declare_unshared(const ir::Global& global);
   void lay_out_block(emit::SpirvModule& result);
   void number_descriptors();
+  void join_immediates();
   void declare_descriptor(const ir::Global& global);
   Id declare_words(spv::StorageClass storage, std::uint64_t bytes);
   Place in_block(const ir::Type& type, std::uint64_t offset);

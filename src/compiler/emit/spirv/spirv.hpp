@@ -11,7 +11,7 @@ namespace weft::emit {
 /// How a module's arguments arrive.
 enum class SpirvArguments : std::uint8_t {
   /// Ordinary descriptors, at their `@group` and `@binding`, for any Vulkan 1.2 program to load.
-  /// Those left out get the lowest free numbers of group 0. An immediate is the push constants.
+  /// Those left out get the lowest free numbers of group 0. Immediates are the push constants.
   descriptors,
   /// One block of addresses, lengths and values, as `SpirvModule::arguments` describes it. Needs
   /// the features bufferDeviceAddress and shaderInt64. Push constants are read as u32 only.

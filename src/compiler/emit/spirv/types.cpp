@@ -12,8 +12,9 @@ namespace {
 // SPIR-V has matrices of its own floats only; any other is an array of columns.
 bool is_native_matrix(const Type& type) { return type.is_matrix() && type.scalar != Scalar::bf16; }
 
+// A count, offset or stride of `type`.
 std::uint32_t checked_word(const Type& type, std::uint64_t value) {
-  if (value >> 32 != 0) {
+  if ((value | type.size) >> 32 != 0) {
     fail(ErrorCode::limit_exceeded, "{} takes {} bytes, and a SPIR-V type must be under 4 GiB",
          name_of(type), type.size);
   }
