@@ -82,7 +82,7 @@ def load_list(path: Path) -> list[Row]:
 
 def table_line(row: Row) -> str:
     own = "failed" if row["ms"] is None else f"{row['ms']:.4g}"
-    rate = f"{row['bytes_per_second'] / 1e9:,.0f}" if "bytes_per_second" in row else ""
+    rate = f"{row['bytes_per_second'] / 1e9:.4g}" if "bytes_per_second" in row else ""
     peers = ", ".join(f"{peer['name']} {peer['ms']:.4g}" for peer in row.get("peers", []))
     verdict = {True: "yes", False: "**no**", None: "not measured"}[row.get("met")]
     target = [row["target"], row["reached"], verdict] if "target" in row else ["", "", ""]

@@ -22,7 +22,7 @@ struct Input {
 /// The device, and the two inputs that rows share, which are made when first needed.
 class Workload {
  public:
-  Workload(Device device, std::uint64_t elements) : device(std::move(device)), size_(elements) {}
+  Workload(const Device& device, std::uint64_t elements) : device(device), size_(elements) {}
 
   const Input& a() { return a_ ? *a_ : a_.emplace(device, size_, 0); }
   const Input& b() { return b_ ? *b_ : b_.emplace(device, size_, 1); }
