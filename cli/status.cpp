@@ -20,7 +20,8 @@ bool is_located(std::string_view message) {
   };
   while (rest.find(':') != std::string_view::npos) {
     rest.remove_prefix(rest.find(':') + 1);
-    if (skip_number() && skip_number()) return true;
+    const bool has_line = skip_number();
+    if (has_line && skip_number()) return true;
   }
   return false;
 }

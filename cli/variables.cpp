@@ -133,6 +133,7 @@ std::vector<Argument> KernelVariables::arguments() const {
 void KernelVariables::require_given(const std::string& name) const {
   if (!given_parts(name).empty()) return;
   std::vector<std::string_view> names;
+  names.reserve(placements_.size());
   for (const auto& [given, placement] : placements_) names.emplace_back(given);
   fail(ErrorCode::invalid_argument, "'{}' is not a variable that was given a value{}", name,
        did_you_mean(name, names));
