@@ -2,6 +2,7 @@
 
 #include "compiler/emit/spirv/functions.hpp"
 #include "compiler/emit/spirv/legalize.hpp"
+#include "compiler/emit/spirv/refine.hpp"
 #include "compiler/ir/validate.hpp"
 #include "compiler/passes/lower.hpp"
 
@@ -18,7 +19,10 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
                          .unchecked = options.unchecked,
                          .validate = options.validate});
   legalize(module);
-  if (!options.fast_math) fuse_products(module);
+  if (!options.fast_math) {
+    fuse_products(module);
+    if (options.approximates_division) refine_quotients_and_roots(module);
+  }
   if (options.validate) ir::validate(module);
 }
 
@@ -51,6 +55,8 @@ SpirvModule spirv(ir::Module& module, const SpirvOptions& options) {
                    spv::ExecutionModeSignedZeroInfNanPreserve);
     control_floats(code, options.preserves_subnormals, spv::CapabilityDenormPreserve,
                    spv::ExecutionModeDenormPreserve);
+    control_floats(code, options.rounds_to_nearest, spv::CapabilityRoundingModeRTE,
+                   spv::ExecutionModeRoundingModeRTE);
   }
   result.words = encoder.finish(stage.model(), result.entry);
   return result;

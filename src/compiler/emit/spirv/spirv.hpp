@@ -54,6 +54,10 @@ struct SpirvOptions {
   SpirvFloatAtomics workgroup_atomics;
   SpirvFloatWidths preserves_specials;    ///< shaderSignedZeroInfNanPreserveFloat...
   SpirvFloatWidths preserves_subnormals;  ///< shaderDenormPreserveFloat..., as far as independent.
+  SpirvFloatWidths rounds_to_nearest;     ///< shaderRoundingModeRTEFloat...
+  /// Whether, as on a GPU, f32 quotients and roots are approximate and fma rounds once. They are
+  /// then corrected, unless `fast_math`.
+  bool approximates_division = false;
 };
 
 /// Where one binding's argument goes.
