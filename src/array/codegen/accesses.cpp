@@ -73,8 +73,18 @@ std::string load(const KernelForm& form, std::string_view port, const PortForm& 
   };
   if (input.access == Access::repeat) return element(0);
   if (input.access == Access::gather) return formatted("array({})", listed(form.run, element));
-  return formatted("loadRun<{}>(&{}, {})", int{form.run}, binding,
-                   run_number(form, port, input.access));
+  if (input.whole_runs) return formatted("load_{}({})", port, run_number(form, port, input.access));
+  return formatted("loadRun<RUN>(&{}, {})", binding, run_number(form, port, input.access));
+}
+
+// The test is the one that `loadRun` starts with, so the compiler drops its path for a broken run.
+std::string whole_run_loader(const KernelForm& form, std::string_view port, std::string_view type) {
+  return formatted(
+      "fn load_{0}(run: Index) -> array<{1}, RUN> {{\n"
+      "  if run < {2}(&{0}) / RUN {{ return loadRun<RUN>(&{0}, run); }}\n"
+      "  return array<{1}, RUN>();\n"
+      "}}\n",
+      port, type, form.wide ? "arrayLength64" : "arrayLength");
 }
 
 std::string output_binding(const PortForm& output) {
@@ -101,6 +111,7 @@ std::string input_functions(const KernelForm& form, std::span<const PortForm> in
     if (!input.positions && !input.in_place) {
       bindings += formatted("var<storage, read> {}: array<{}>;\n", name, type);
     }
+    if (input.whole_runs) bindings += whole_run_loader(form, name, type);
     members += input.access == Access::repeat ? formatted("  {}: {},\n", name, type)
                                               : formatted("  {}: array<{}, RUN>,\n", name, type);
     loads += formatted("\n    {},", load(form, name, input));

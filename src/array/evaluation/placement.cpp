@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "array/schedule/schedule.hpp"
 #include "base/format.hpp"
 
 namespace weft::arrays {
@@ -47,7 +48,8 @@ Device device_for(const Program& program, const Device& preferred) {
 }
 
 RawBuffer allocate_for(const Storage& storage, const Device& device) {
-  return device.allocate(storage.size_bytes(), {.label = "array", .zeroed = false});
+  const std::uint64_t runs = (storage.size_bytes() + run_bytes - 1) / run_bytes;
+  return device.allocate(runs * run_bytes, {.label = "array", .zeroed = false});
 }
 
 void move_to(Storage& storage, const Device& device) {
@@ -56,7 +58,8 @@ void move_to(Storage& storage, const Device& device) {
   if (storage.buffer) {
     transfer(storage.buffer, buffer);
   } else {
-    buffer.write_bytes({storage.host.get(), storage.size_bytes()});
+    buffer.slice_bytes(0, storage.size_bytes())
+        .write_bytes({storage.host.get(), storage.size_bytes()});
   }
   storage.host.reset();
   storage.buffer = buffer;

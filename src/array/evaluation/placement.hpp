@@ -12,7 +12,8 @@ namespace weft::arrays {
 /// that holds most of their bytes, else none. It is an error if they are pinned to two.
 Device device_for(const Program& program, const Device& preferred);
 
-/// Memory on `device` for the elements of `storage`, with arbitrary contents.
+/// Memory on `device` for the elements of `storage`, with arbitrary contents. It is padded to
+/// whole runs.
 RawBuffer allocate_for(const Storage& storage, const Device& device);
 
 /// Moves the elements of `storage`, which is not pending, to `device`.

@@ -63,8 +63,8 @@ struct Storage {
 
   std::optional<Operation> operation;
   std::shared_ptr<const std::byte> host;
-  RawBuffer buffer;
-  Device device;  ///< That of `buffer`.
+  RawBuffer buffer;  ///< May be longer than the elements.
+  Device device;     ///< That of `buffer`.
 
   bool pinned = false;
   bool exposed = false;       ///< Whether the user has `buffer` too, so that others may alias it.

@@ -15,8 +15,10 @@ fn raised(state: State, peak: Value) -> State {
 }
 
 fn merge(a: State, b: State) -> State {
+  let swap = a.peak < b.peak;
+  let lower = State(select(b.sum, a.sum, swap), min(a.peak, b.peak));
   let peak = max(a.peak, b.peak);
-  return State(add_pairs(raised(a, peak).sum, raised(b, peak).sum), peak);
+  return State(add_pairs(select(a.sum, b.sum, swap), raised(lower, peak).sum), peak);
 }
 
 fn absorb(before: State, tile: array<Value, TILE>) -> State {

@@ -41,7 +41,7 @@ fn reduce_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
   }
 
   for (var k = 0u; k < RUN; k++) {
-    let state = merge_lanes(states[k], lane, width, GROUP);
+    let state = merge_across(states[k], lane, width, GROUP);
     let column = run * RUN + Index(k);
     if level == 0 && column < params.minors {
       deliver(0, column, part * params.minors + column, state);

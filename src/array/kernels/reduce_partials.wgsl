@@ -19,18 +19,19 @@ fn reduce_partials(@builtin(workgroup_id) group: vec3u,
     for (var first = level; first < params.splits; first += depth * LOADS) {
       var parts: array<State, LOADS>;
       for (var j = 0u; j < LOADS; j++) {
-        let part = min(first + Index(j) * depth, params.splits - 1);
-        parts[j] = partials[part * params.minors + result];
+        let part = first + Index(j) * depth;
+        parts[j] = empty();
+        if part < params.splits {
+          parts[j] = partials[part * params.minors + result];
+        }
       }
       for (var j = 0u; j < LOADS; j++) {
-        if first + Index(j) * depth < params.splits {
-          state = merge(state, parts[j]);
-        }
+        state = merge(state, parts[j]);
       }
     }
   }
 
-  state = merge_lanes(state, lane, width, GROUP);
+  state = merge_across(state, lane, width, GROUP);
   if level == 0 && result < params.minors {
     deliver(0, result, 0, state);
   }

@@ -26,16 +26,21 @@ fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
       var tile: array<Value, TILE>;
       for (var j = 0u; j < LOADS; j++) {
         let values = compute(inputs[j]);
-        let start = (first + Index(j) * team) * RUN;
         for (var k = 0u; k < RUN; k++) {
-          tile[j * RUN + k] = select(params.neutral, values[k], start + Index(k) < params.minors);
+          tile[j * RUN + k] = values[k];
+        }
+      }
+      if (first + (LOADS - 1) * team + 1) * RUN > params.minors {
+        for (var i = 0u; i < TILE; i++) {
+          let column = (first + Index(i / RUN) * team) * RUN + Index(i % RUN);
+          tile[i] = select(params.neutral, tile[i], column < params.minors);
         }
       }
       state = absorb(state, tile);
     }
   }
 
-  state = merge_lanes(state, lane, 1, width);
+  state = merge_across(state, lane, 1, width);
   if member == 0 && row < params.majors {
     deliver(row, 0, part * params.majors + row, state);
   }

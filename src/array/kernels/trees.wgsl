@@ -18,7 +18,7 @@ var<workgroup> lane_states: array<State, GROUP>;
 
 // Within each block of `high` lanes, merges the states that are a multiple of `low` lanes apart,
 // and gives the results to the first `low` lanes. Both are powers of two.
-fn merge_lanes(own: State, lane: u32, low: u32, high: u32) -> State {
+fn merge_across(own: State, lane: u32, low: u32, high: u32) -> State {
   var state = own;
   let place = lane & (high - 1);
   for (var gap = high / 2; gap >= low; gap /= 2) {

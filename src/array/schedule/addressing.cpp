@@ -6,8 +6,6 @@
 namespace weft::arrays {
 namespace {
 
-constexpr std::size_t run_bytes = 16;
-
 std::vector<std::int64_t> pick(const std::vector<std::int64_t>& values,
                                std::span<const std::size_t> axes) {
   std::vector<std::int64_t> picked;
@@ -58,6 +56,15 @@ int longest_run(const Schedule& schedule) {
   return static_cast<int>(run_bytes / widest);
 }
 
+// Binds the rest of an input's last run too, where its buffer has it. The kernel then needs no
+// code for a broken run, which would stand between its loads. It ignores the further values.
+void complete_last_run(Port& input, int run) {
+  const std::int64_t count = (input.reach.count() + run - 1) / run * run;
+  if (!is_one_access(input) || input.form.in_place || count > input.room) return;
+  input.reach.last = input.reach.first + count - 1;
+  input.form.whole_runs = true;
+}
+
 }  // namespace
 
 std::vector<std::size_t> axes_by_distance(const Shape& shape,
@@ -86,6 +93,8 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
               .minor = pick(own.strides, minor)};
     if (positions) port.reach.first = 0;
     port.address = storage.address + port.reach.first * size_of(storage.dtype);
+    port.room = static_cast<std::int64_t>(storage.buffer.size_bytes() / size_of(storage.dtype)) -
+                port.reach.first;
     port.offset = own.offset - port.reach.first;
     if (minor.empty()) port.minor.push_back(0);
     largest = std::max(largest, port.reach.count());
@@ -128,7 +137,9 @@ int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning) {
     const int divisions =
         gathers > 0 && !schedule.form.whole_rows ? schedule.form.minor_rank - 1 : 0;
     const int cost = 1 + program_cost + 2 * gathers + division_cost * divisions;
-    if (run == 1 || (saves && cost * run <= tuning.unrolled_cost)) return cost;
+    if (run > 1 && (!saves || cost * run > tuning.unrolled_cost)) continue;
+    for (Port& input : inputs) complete_last_run(input, run);
+    return cost;
   }
 }
 

@@ -15,6 +15,9 @@ namespace weft::arrays {
 /// The file of kernels/ that has the entry point.
 enum class Skeleton : std::uint8_t { map, reduce_rows, reduce_columns, reduce_partials };
 
+/// The most bytes that a run of one operand takes.
+inline constexpr std::size_t run_bytes = 16;
+
 /// How a kernel reaches one run of an operand.
 enum class Access : std::uint8_t {
   dense,   ///< In one access, at the minor index itself.
@@ -27,8 +30,9 @@ enum class Access : std::uint8_t {
 struct PortForm {
   DType dtype = DType::f32;
   Access access = Access::gather;
-  bool positions = false;  ///< As in `Leaf`.
-  bool in_place = false;   ///< Whether this input is the output itself.
+  bool positions = false;   ///< As in `Leaf`.
+  bool whole_runs = false;  ///< Whether this input's binding ends where a run does.
+  bool in_place = false;    ///< Whether this input is the output itself.
 };
 
 /// What a kernel's source depends on, beside its operands and its steps.
@@ -49,7 +53,8 @@ struct KernelForm {
 /// One operand of a kernel.
 struct Port {
   PortForm form;
-  Reach reach;                ///< The part of the storage that is bound.
+  Reach reach;            ///< The part of the storage that is bound.
+  std::int64_t room = 0;  ///< The elements that an input's buffer has from the start of that part.
   std::uint64_t address = 0;  ///< Of that part, as far as its alignment goes.
   std::int64_t offset = 0;    ///< The position of the first element, within that part.
   Strides major;

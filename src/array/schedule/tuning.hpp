@@ -14,7 +14,7 @@ struct Tuning {
   int reduce_group = 256;    ///< Invocations in a workgroup of a reduction.
   int loads_in_flight = 4;   ///< 16-byte loads that a reduction's invocation issues at once.
   int column_width = 32;     ///< Lanes across the columns, each with one run, in a workgroup.
-  int partial_loads = 8;     ///< States that an invocation of the second stage loads at once.
+  int partial_loads = 4;     ///< States that an invocation of the second stage loads at once.
   int groups_per_unit = 24;  ///< Workgroups for each compute unit, where a reduction is split.
   int tiles_per_lane = 4;    ///< The work that an invocation gets before more of them are used.
   int unrolled_cost = 320;   ///< The most that the copies of an expression in a kernel may cost.
