@@ -108,6 +108,15 @@ TEST_P(ArrayArguments, AnArrayAndItsBufferShareMemory) {
   EXPECT_THAT(doubles(a), ElementsAre(0, 1, 8, 9));
 }
 
+TEST_P(ArrayArguments, ABufferMayEndWithinARun) {
+  const Buffer<int> buffer = device.upload(std::vector{1, 2, 3, 4, 5, 6, 100, 100});
+  const Array head(buffer.slice(0, 6));
+  EXPECT_THAT(doubles(head + 1), ElementsAre(2, 3, 4, 5, 6, 7));
+  EXPECT_THAT(doubles(max(head)), ElementsAre(6));
+  head += 1;
+  EXPECT_THAT(buffer.read(), ElementsAre(2, 3, 4, 5, 6, 7, 100, 100));
+}
+
 TEST_P(ArrayArguments, TwoArraysOverOneBufferSeeEachOthersWrites) {
   const Buffer<int> buffer = device.upload(std::vector{1, 2, 3, 4});
   const Array head(buffer.slice(0, 3)), tail(buffer.slice(1, 3));

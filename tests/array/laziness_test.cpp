@@ -30,6 +30,13 @@ TEST_P(Laziness, ViewsOfExpressionsFuse) {
   EXPECT_THAT(doubles(result), ElementsAre(8, 14, 3, 9));
 }
 
+TEST_P(Laziness, ACostlyFunctionIsNotRepeatedAcrossALargeBroadcast) {
+  const Array rows = exp(zeros({512, 1})), table = rows * ones({512}).eval();
+  table.eval();
+  EXPECT_EQ(rows.device(), device);
+  EXPECT_EQ(table[-1][-1].item<float>(), 1);
+}
+
 TEST_P(Laziness, AnExpressionKeepsTheValuesThatItsInputsHad) {
   const Array a({1, 2, 3});
   const Array doubled = a * 2, total = sum(a * a), later = doubled + a;

@@ -39,6 +39,14 @@ Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameter
   return kernel;
 }
 
+std::future<void> compile_ahead(const Device& device, const KernelSpec& spec,
+                                const Parameters& parameters) {
+  if (table_of(device).contains(spec.key())) return {};
+  return std::async([device, source = generate(spec, parameters)] {
+    device.kernel(source.text, {.file = source.file});
+  });
+}
+
 std::vector<KernelSource> known_sources(const Device& device) {
   const auto lock = lock_graph();
   std::vector<KernelSource> sources;

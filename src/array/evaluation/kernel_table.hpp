@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <vector>
 
 #include "array/codegen/source.hpp"
@@ -10,6 +11,12 @@ namespace weft::arrays {
 /// The kernel for `spec` on `device`. Its source is generated only the first time. The caller
 /// holds `lock_graph`.
 Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameters& parameters);
+
+/// Starts to compile the kernel for `spec` on another thread, unless it is known, so that the two
+/// stages of a reduction cost the time of one. If it is known, the result is not valid. An error is
+/// left for `find_kernel` to meet again.
+std::future<void> compile_ahead(const Device& device, const KernelSpec& spec,
+                                const Parameters& parameters);
 
 /// The sources of the kernels in the table, for tools and tests that compile them otherwise.
 std::vector<KernelSource> known_sources(const Device& device);

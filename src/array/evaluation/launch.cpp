@@ -74,15 +74,21 @@ void launch_reduction(const Device& device, const Program& program, const Storag
   const Tuning tuning = tuning_for(device.info());
   const Schedule schedule =
       schedule_reduction(program, output, tuning, device.info().compute_units);
-  const Dispatch first(device, program, schedule);
   if (!schedule.form.partial) {
-    first.run(buffer);
+    Dispatch(device, program, schedule).run(buffer);
     return;
   }
+  const Program nothing;
+  const Schedule merging = schedule_partials(schedule, tuning);
+  std::future<void> ahead =
+      compile_ahead(device, {merging.form, merging.output.form}, Parameters(merging, nothing));
+  const Dispatch first(device, program, schedule);
+  if (ahead.valid()) ahead.wait();
+  const Dispatch second(device, nothing, merging);
   const RawBuffer partials =
       device.allocate(first.partial_bytes(), {.label = "partials", .zeroed = false});
   first.run(buffer, partials);
-  Dispatch(device, {}, schedule_partials(schedule, tuning)).run(buffer, partials);
+  second.run(buffer, partials);
 }
 
 }  // namespace weft::arrays

@@ -15,9 +15,9 @@ namespace {
 
 // Evaluates only the nearest readers that the user can still reach. Those between are fused into
 // them and then die, so sum((a - b) * (a - b)) costs no temporary even here.
-void evaluate_readers(const Storage& storage) {
+void evaluate_readers(Storage& storage) {
   std::map<std::uint64_t, std::weak_ptr<Storage>> waiting;  // By serial: each after its inputs.
-  const auto add_readers = [&](const Storage& read) {
+  const auto add_readers = [&](Storage& read) {
     for (const StoragePtr& reader : pending_readers(read)) waiting.emplace(reader->serial, reader);
   };
   add_readers(storage);

@@ -24,11 +24,14 @@ void append(WeakList& list, const StoragePtr& storage) {
   list.push_back(storage);
 }
 
-void add_pending(const WeakList& list, std::vector<StoragePtr>& result) {
-  for (const auto& entry : list) {
+// Also drops the finished readers from `list`, so that no later write meets them again.
+void add_pending(WeakList& list, std::vector<StoragePtr>& result) {
+  std::erase_if(list, [&](const auto& entry) {
     StoragePtr reader = entry.lock();
-    if (reader && reader->operation) result.push_back(std::move(reader));
-  }
+    if (!reader || !reader->operation) return true;
+    result.push_back(std::move(reader));
+    return false;
+  });
 }
 
 }  // namespace
@@ -83,7 +86,7 @@ bool share_memory(const Storage& a, const Storage& b) {
   return a.address < b.address + b.size_bytes() && b.address < a.address + a.size_bytes();
 }
 
-std::vector<StoragePtr> pending_readers(const Storage& storage) {
+std::vector<StoragePtr> pending_readers(Storage& storage) {
   std::vector<StoragePtr> result;
   add_pending(storage.readers, result);
   if (!storage.exposed) return result;

@@ -86,6 +86,6 @@ void expose(const StoragePtr& storage);
 bool share_memory(const Storage& a, const Storage& b);
 
 /// The pending storages that read the memory of `storage` directly.
-std::vector<StoragePtr> pending_readers(const Storage& storage);
+std::vector<StoragePtr> pending_readers(Storage& storage);
 
 }  // namespace weft::arrays

@@ -19,14 +19,13 @@ fn reduce_partials(@builtin(workgroup_id) group: vec3u,
     for (var first = level; first < params.splits; first += depth * LOADS) {
       var parts: array<State, LOADS>;
       for (var j = 0u; j < LOADS; j++) {
-        let part = first + Index(j) * depth;
-        parts[j] = empty();
-        if part < params.splits {
-          parts[j] = partials[part * params.minors + result];
-        }
+        let part = min(first + Index(j) * depth, params.splits - 1);
+        parts[j] = partials[part * params.minors + result];
       }
       for (var j = 0u; j < LOADS; j++) {
-        state = merge(state, parts[j]);
+        if first + Index(j) * depth < params.splits {
+          state = merge(state, parts[j]);
+        }
       }
     }
   }
