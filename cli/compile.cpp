@@ -14,7 +14,8 @@ Target target_named(const std::string& name) {
   if (name == "spirv") return Target::spirv;
   if (name == "cuda") return Target::cuda;
   if (name == "ir") return Target::ir;
-  fail(ErrorCode::unsupported, "the target '{}' is not built in yet, only spirv, cuda and ir", name);
+  fail(ErrorCode::unsupported, "the target '{}' is not built in yet, only spirv, cuda and ir",
+       name);
 }
 
 }  // namespace

@@ -14,6 +14,15 @@ void require_writable(const std::string& path) {
   if (!std::filesystem::is_fifo(path, ignored)) const AtomicFile discarded(path);
 }
 
+bool same_file(const std::string& first, const std::string& second) {
+  const auto resolved = [](const std::string& path) {
+    std::error_code error;
+    auto whole = std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+    return error ? path : whole.string();
+  };
+  return resolved(first) == resolved(second);
+}
+
 void save_together(const std::vector<Output>& outputs) {
   std::deque<AtomicFile> files;
   for (const Output& output : outputs) npy::write(files.emplace_back(output.path), output.array);

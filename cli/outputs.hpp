@@ -10,6 +10,9 @@ namespace weft::cli {
 /// Fails if `path` cannot be written, so that a command finds out before it does its work.
 void require_writable(const std::string& path);
 
+/// Whether two paths lead to one file, which need not exist yet.
+bool same_file(const std::string& first, const std::string& second);
+
 /// An array, and the `.npy` file that it goes to.
 struct Output {
   std::string path;

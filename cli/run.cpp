@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
@@ -29,7 +27,8 @@ std::vector<Destination> destinations_of(const RunOptions& options) {
   std::vector<Destination> destinations;
   for (const std::string& word : options.outputs) {
     const auto [name, path] = split_assignment(word, "--out NAME=OUT.npy");
-    if (std::ranges::count(destinations, path, &Destination::path) > 0) {
+    for (const Destination& earlier : destinations) {
+      if (!same_file(earlier.path, path)) continue;
       throw UsageError(formatted("--out names the file '{}' twice", path));
     }
     destinations.push_back({name, path});

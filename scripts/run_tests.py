@@ -46,7 +46,12 @@ class Tally:
         name, status = program.get("name", ""), program.get("status")
         total, failures = self.total(), len(self.failed)
         self.add_output(name, program.findtext("system-out", ""))
-        if status == "fail" and len(self.failed) == failures:
+        # CTest also calls a program that it could not start skipped.
+        skip = program.find("skipped")
+        unstarted = skip is not None and not skip.get("message", "").startswith(
+            ("SKIP", "Disabled")
+        )
+        if (status == "fail" or unstarted) and len(self.failed) == failures:
             self.failed.append(f"{name}: the program failed")
         elif self.total() == total and status == "run":
             self.passed += 1

@@ -70,7 +70,7 @@ def test_devices_accounts_for_every_back_end(weft: Weft) -> None:
         ("run k.wgsl --threads -1", "--threads"),
         ("run k.wgsl --groups 1.5", "1.5"),
         ("run k.wgsl a=1 --groups 1 --out a", "NAME=OUT.npy"),
-        ("run k.wgsl a=1 b=1 --groups 1 --out a=x.npy --out b=x.npy", "x.npy"),
+        ("run k.wgsl a=1 b=1 --groups 1 --out a=x.npy --out b=./x.npy", "twice"),
         ("check", "FILE"),
         ("compile k.wgsl", "--to"),
         ("compile k.wgsl --to cobol", "cobol"),
