@@ -126,7 +126,8 @@ class Buffer : public RawBuffer {
   Future<std::vector<T>> read_async() const {
     return read_bytes_async().then([](std::span<const std::byte> bytes) {
       const T* first = reinterpret_cast<const T*>(bytes.data());
-      return std::vector<T>(first, first + bytes.size() / sizeof(T));
+      const std::span<const T> values(first, bytes.size() / sizeof(T));
+      return std::vector<T>(values.begin(), values.end());
     });
   }
   /// `map_bytes`, as elements.

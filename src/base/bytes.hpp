@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -55,7 +54,7 @@ class ByteReader {
  private:
   template <Plain T>
   void get(T& value) {
-    std::memcpy(&value, next(sizeof value).data(), sizeof value);
+    next(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
   }
   void get(std::string& text) {
     std::uint64_t size = 0;

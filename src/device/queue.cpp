@@ -1,6 +1,7 @@
 #include "device/queue.hpp"
 
 #include <algorithm>
+#include <new>
 #include <tuple>
 #include <utility>
 
@@ -76,7 +77,7 @@ void Queue::retire(std::shared_ptr<void> object) noexcept {
   if (object == nullptr) return;
   if (forked()) {
     // The object is the parent's to destroy.
-    std::ignore = new std::shared_ptr<void>(std::move(object));
+    std::ignore = new (std::nothrow) std::shared_ptr<void>(std::move(object));
     return;
   }
   const std::lock_guard lock(mutex_);

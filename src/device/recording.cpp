@@ -171,12 +171,15 @@ void Recording::survey() {
   std::unordered_map<Block*, Seen> seen;
   Hazards hazards;
   std::vector<Use> uses;
+  blocks_.clear();
   with_bindables_.clear();
   dispatches_ = 0;
   for (Command& command : commands_) {
     uses.clear();
     command.for_each_buffer([&](const Slice& slice, bool writes) {
-      Seen& block = seen[slice.block];
+      const auto [place, is_new] = seen.try_emplace(slice.block);
+      if (is_new) blocks_.push_back(slice.block);
+      Seen& block = place->second;
       block.written |= writes;
       uses.push_back({&block.usage, writes});
     });
@@ -186,12 +189,8 @@ void Recording::survey() {
     if (command.call->has_bindables()) with_bindables_.push_back(&command - commands_.data());
     if (!command.call->empty()) ++dispatches_;
   }
-  blocks_.clear();
   uses_.clear();
-  for (const auto& [block, state] : seen) {
-    blocks_.push_back(block);
-    uses_.push_back({&block->piece.usage, state.written});
-  }
+  for (Block* block : blocks_) uses_.push_back({&block->piece.usage, seen[block].written});
   surveyed_ = true;
 }
 

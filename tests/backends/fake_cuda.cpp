@@ -24,7 +24,7 @@ Result status() { return current != primary ? invalid_context : fake_cuda().fail
 /// Stores a result, and returns the status.
 template <class T, class Value>
 Result give(T* place, Value value) {
-  *place = value;
+  *place = std::move(value);
   return status();
 }
 
