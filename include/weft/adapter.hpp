@@ -27,6 +27,9 @@ struct Limits {
   std::array<std::uint32_t, 3> workgroup_size{};
   /// Workgroups in one hardware dispatch. Larger grids work: they are split unseen.
   std::array<std::uint32_t, 3> dispatch_groups{};
+  /// The iterations, of all loops together, after which the driver silently ends an invocation's
+  /// loops; 0 if it never does.
+  std::uint32_t loop_iterations = 0;
 };
 
 /// A device that can be opened.

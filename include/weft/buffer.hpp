@@ -71,7 +71,7 @@ class RawBuffer {
 
   /// Gives up the memory now, for every handle to it; any later use is an error.
   void release() const;
-  /// The back end's own address of the first byte: a `CUdeviceptr` on CUDA.
+  /// The back end's own address of the first byte: a `CUdeviceptr` or a `VkDeviceAddress`.
   std::uint64_t native_address() const;
 
  protected:

@@ -52,12 +52,15 @@ struct ProfileRecord {
   std::uint64_t bytes = 0;  ///< Moved, or in the buffers that the kernel was given.
 };
 
-/// A back end's own objects. On CUDA: the `CUdevice`, its primary `CUcontext` and the `CUstream`
-/// on which Weft queues work. They stay Weft's.
+/// A back end's own objects, which stay Weft's. On CUDA: the `CUdevice`, its primary `CUcontext`
+/// and the `CUstream` on which Weft queues work. On Vulkan: the `VkPhysicalDevice`, the `VkDevice`
+/// and the `VkQueue`, which others may use after `Device::wait` and until the next call to Weft.
 struct NativeHandles {
   std::uintptr_t device = 0;
   std::uintptr_t context = 0;
   std::uintptr_t queue = 0;
+  std::uintptr_t instance = 0;     ///< The `VkInstance`.
+  std::uint32_t queue_family = 0;  ///< Of the `VkQueue`.
 };
 
 /// A shared handle to an open device. Work runs in the order in which it was queued, and any

@@ -39,6 +39,17 @@ std::uint64_t host_memory_bytes() {
   return static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * ::sysconf(_SC_PAGESIZE);
 }
 
+bool may_have_gpu() {
+#ifdef __linux__
+  const auto nodes = {"/dev/dri",      "/dev/nvidiactl", "/dev/dxg",    "/dev/nvmap",
+                      "/dev/kgsl-3d0", "/dev/mali0",     "/dev/galcore"};
+  return std::any_of(nodes.begin(), nodes.end(),
+                     [](const char* node) { return ::access(node, F_OK) == 0; });
+#else
+  return true;
+#endif
+}
+
 unsigned host_threads() {
 #ifdef __linux__
   cpu_set_t allowed;

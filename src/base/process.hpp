@@ -23,6 +23,9 @@ std::optional<std::string> cache_folder();
 /// The bytes of memory that this process can hope to use.
 std::uint64_t host_memory_bytes();
 
+/// False if this process certainly cannot reach a GPU. It loads no driver, so it is quick.
+bool may_have_gpu();
+
 /// The number of processors that this process may run on.
 unsigned host_threads();
 

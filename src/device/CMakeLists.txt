@@ -1,9 +1,13 @@
+set(backends backends/check)
 if(WEFT_CUDA)
-  weft_layer(device ON backends/check backends/cuda)
-else()
-  weft_layer(device ON backends/check)
+  list(APPEND backends backends/cuda)
 endif()
-target_compile_definitions(weft_device PUBLIC WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>)
+if(WEFT_VULKAN)
+  list(APPEND backends backends/vulkan)
+endif()
+weft_layer(device ON ${backends})
+target_compile_definitions(weft_device PUBLIC WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>
+                                              WEFT_WITH_VULKAN=$<BOOL:${WEFT_VULKAN}>)
 
 # Cached kernels are only good for the code that compiled and saved them.
 set(globs "${PROJECT_SOURCE_DIR}/include/weft/reflection.hpp"
@@ -20,3 +24,5 @@ add_custom_command(OUTPUT "${identity}" DEPENDS ${sources} identity.cmake VERBAT
           -P "${CMAKE_CURRENT_SOURCE_DIR}/identity.cmake"
   COMMENT "Hashing the compiler's sources")
 target_sources(weft_device PRIVATE "${identity}")
+
+weft_embed(weft_device weft::detail::device_kernels "${CMAKE_CURRENT_SOURCE_DIR}/*.wgsl")

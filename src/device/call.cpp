@@ -162,6 +162,9 @@ void Call::encode(hal::Encoder& encoder) const {
     argument.runtime_sized = parameter.stride != 0;
     if (argument.runtime_sized) argument.length = parameter.length(slot.slice.size);
   }
+  if (indirect_.block != nullptr) {
+    return encoder.dispatch_indirect({program_, groups_, arguments}, indirect_.range());
+  }
   if (!split_) return encoder.dispatch({program_, groups_, arguments});
   std::array<std::uint32_t, 8> place{};
   arguments.push_back({.buffer = {.size = 6 * sizeof place[0]},
@@ -181,6 +184,7 @@ void Call::queue() const {
       device.uses.push_back(slice.use(writes));
       bytes += slice.size;
     });
+    if (indirect_.block != nullptr) device.uses.push_back(indirect_.use(false));
     Profile::Start start = device.profile.begin();
     device.queue.use(device.uses);
     encode(device.queue.encoder());

@@ -31,6 +31,8 @@ class Call {
   /// Whether `argument` is for one that it only declares.
   bool ignores(const Argument& argument) const;
   static std::string_view name_of(const Argument& argument) { return argument.name_; }
+  /// Takes the grid from device memory, which the caller keeps alive, in place of the one given.
+  void make_indirect(const Slice& groups) { indirect_ = groups; }
   /// Keeps alive all that the arguments refer to.
   void retain();
 
@@ -103,6 +105,7 @@ class Call {
 
   KernelState* kernel_;
   std::array<std::uint32_t, 3> groups_;
+  Slice indirect_;
   std::pmr::vector<Slot> slots_;
   const hal::Program* program_ = nullptr;
   bool has_bindables_ = false;

@@ -14,6 +14,9 @@
 #if WEFT_WITH_CUDA
 #include "backends/cuda/driver.hpp"
 #endif
+#if WEFT_WITH_VULKAN
+#include "backends/vulkan/driver.hpp"
+#endif
 
 // Which back ends and devices there are, and which are open.
 
@@ -35,6 +38,9 @@ std::vector<Backend> all_backends() {
 std::unique_ptr<hal::Driver> make_driver(Backend backend) {
 #if WEFT_WITH_CUDA
   if (backend == Backend::cuda) return cuda::make_driver();
+#endif
+#if WEFT_WITH_VULKAN
+  if (backend == Backend::vulkan) return vulkan::make_driver();
 #endif
   if (backend == Backend::cpu || backend == Backend::check) return check::make_driver(backend);
   fail(ErrorCode::unsupported, "not built in");
@@ -84,10 +90,13 @@ class Registry {
         fail(ErrorCode::device_not_found, "device '{}' cannot be opened: {}", id, error.what());
       }
     }
-    fail(ErrorCode::device_not_found, "device '{}' is not there: {}", id,
-         found.adapters.empty()
-             ? found.reason
-             : formatted("the last of its kind is {}", found.adapters.back().id));
+    std::string reason = found.reason;
+    if (!found.adapters.empty()) {
+      const std::string others = found.driver->unsuitable();
+      reason = formatted("the last of its kind is {}{}{}", found.adapters.back().id,
+                         others.empty() ? "" : "; ", others);
+    }
+    fail(ErrorCode::device_not_found, "device '{}' is not there: {}", id, reason);
   }
 
  private:
@@ -117,37 +126,50 @@ bool is_gpu(const AdapterInfo& adapter) {
   return adapter.kind == DeviceKind::discrete_gpu || adapter.kind == DeviceKind::integrated_gpu;
 }
 
-/// The devices that meet `preference`, best first.
-std::vector<AdapterInfo> candidates(const DevicePreference& preference) {
+/// Whether a device only imitates a GPU, more slowly than the `cpu` back end runs.
+bool is_imitation(const AdapterInfo& adapter) {
+  return adapter.kind == DeviceKind::software && adapter.backend != Backend::check;
+}
+
+/// The devices of `backend` that meet `preference`.
+std::vector<AdapterInfo> candidates(Backend backend, const DevicePreference& preference) {
+  const bool gpus_only = preference.backends.empty() && preference.kind != DeviceKind::software;
+  // Starting Vulkan loads every driver, and a software one brings a whole compiler with it.
+  if (gpus_only && backend == Backend::vulkan && !may_have_gpu()) return {};
+  std::vector<AdapterInfo> found = Registry::instance().adapters(backend);
+  std::erase_if(found, [&](const AdapterInfo& adapter) {
+    return (gpus_only && is_imitation(adapter)) || adapter.memory_bytes < preference.memory_bytes ||
+           !detail::missing_features(preference.features, adapter.features).empty();
+  });
+  return found;
+}
+
+/// Opens the first candidate that is, or is not, of the preferred kind and can be opened. It starts
+/// no back end after that one, and adds to `failures` why earlier candidates could not be opened.
+Device open_first(const DevicePreference& preference, bool of_kind, std::string& failures) {
   std::vector<Backend> backends = preference.backends;
   if (backends.empty()) {
     backends = all_backends();
     std::erase(backends, Backend::check);
   }
-  std::vector<AdapterInfo> found;
   for (const Backend backend : backends) {
-    for (AdapterInfo& adapter : Registry::instance().adapters(backend)) {
-      if (adapter.memory_bytes >= preference.memory_bytes &&
-          detail::missing_features(preference.features, adapter.features).empty()) {
-        found.push_back(std::move(adapter));
+    for (const AdapterInfo& adapter : candidates(backend, preference)) {
+      if ((adapter.kind == preference.kind) != of_kind) continue;
+      try {
+        return Registry::instance().open(backend, adapter.id);
+      } catch (const Error& error) {
+        failures += formatted("{}{}", failures.empty() ? "" : "; ", error.what());
       }
     }
   }
-  std::stable_partition(found.begin(), found.end(), [&](const AdapterInfo& adapter) {
-    return adapter.kind == preference.kind;
-  });
-  return found;
+  return {};
 }
 
-/// Opens the first candidate that can be opened, and adds to `failures` why others could not.
 Device open_best(const DevicePreference& preference, std::string& failures) {
-  for (const AdapterInfo& adapter : candidates(preference)) {
-    try {
-      return Registry::instance().open(adapter.backend, adapter.id);
-    } catch (const Error& error) {
-      failures += formatted("{}{}", failures.empty() ? "" : "; ", error.what());
-    }
+  if (preference.kind) {
+    if (const Device device = open_first(preference, true, failures)) return device;
   }
+  if (const Device device = open_first(preference, false, failures)) return device;
   std::string wanted;
   for (const Backend backend : preference.backends) {
     const std::string reason = Registry::instance().reason(backend);
@@ -188,7 +210,17 @@ std::string_view name_of(Backend backend) {
   return backend_names.at(static_cast<std::size_t>(backend));
 }
 
-std::vector<AdapterInfo> adapters() { return candidates({.backends = all_backends()}); }
+std::vector<AdapterInfo> adapters() {
+  std::vector<AdapterInfo> all;
+  for (const Backend backend : all_backends()) {
+    const std::vector<AdapterInfo> found = Registry::instance().adapters(backend);
+    all.insert(all.end(), found.begin(), found.end());
+  }
+  std::stable_partition(all.begin(), all.end(), [](const AdapterInfo& adapter) {
+    return adapter.kind != DeviceKind::software;
+  });
+  return all;
+}
 
 std::vector<AbsentBackend> absent_backends() {
   std::vector<AbsentBackend> absent;

@@ -47,6 +47,9 @@ class Encoder {
   virtual ~Encoder() = default;
 
   virtual void dispatch(const Dispatch& dispatch) = 0;
+  /// Ignores `dispatch.groups` for the three u32 in `groups`, which are within the device's limits
+  /// but may be 0. Only called where `Traits::has_indirect`, and never on a recording.
+  virtual void dispatch_indirect(const Dispatch& /*dispatch*/, const Range& /*groups*/) {}
   /// The ranges have one size, which is not 0, and do not overlap.
   virtual void copy(const Range& destination, const Range& source) = 0;
   virtual void fill(const Range& destination, std::byte value) = 0;

@@ -25,6 +25,7 @@ struct Traits {
   bool needs_barriers = false;  ///< Whether commands can overlap without them.
   /// If false, one program serves every variant, and takes any uniform as a value or a buffer.
   bool has_variants = false;
+  bool has_indirect = false;  ///< If false, an indirect grid is read back to the host.
   /// The room for one dispatch's arguments, where a buffer takes 16 bytes.
   std::uint64_t argument_bytes = ~std::uint64_t{0};
   /// All that compiled code depends on outside Weft, such as the architecture and the vendor's
@@ -89,6 +90,8 @@ class Driver {
   virtual ~Driver() = default;
   /// The devices, with all but their `id`. If there is none, throws an `Error` that says why.
   virtual std::vector<AdapterInfo> adapters() = 0;
+  /// Why other devices were left out of `adapters`; empty if none was.
+  virtual std::string unsuitable() const { return {}; }
   /// Opens one of `adapters`.
   virtual std::unique_ptr<Device> open(std::size_t index) = 0;
 };

@@ -1,0 +1,6 @@
+find_path(WEFT_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS "$ENV{VULKAN_SDK}/include")
+if(NOT WEFT_VULKAN_INCLUDE)
+  message(FATAL_ERROR "Install Vulkan's headers (libvulkan-dev), or set -DWEFT_VULKAN=OFF")
+endif()
+weft_layer(backends/vulkan ON hal)
+target_include_directories(weft_backends_vulkan SYSTEM PUBLIC "${WEFT_VULKAN_INCLUDE}")

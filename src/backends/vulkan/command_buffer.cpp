@@ -1,0 +1,174 @@
+#include "backends/vulkan/command_buffer.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace weft::vulkan {
+namespace {
+
+constexpr std::uint64_t chunk_bytes = 64 << 10;
+/// Some drivers count the bytes of one copy or fill in 32 bits.
+constexpr std::uint64_t most_moved = 1 << 30;
+
+constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
+constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkPipelineStageFlags indirect = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+
+// In the order of `Debts::Stage`.
+constexpr std::array stages = {compute, transfer, indirect};
+constexpr std::array<VkAccessFlags, 3> accesses = {
+    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT,
+    VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
+    VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+
+}  // namespace
+
+CommandPool::CommandPool(const Context& owner, Allocator& memory)
+    : context(owner), allocator(memory), patterns(memory.require(Purpose::host, 4 * 256)) {
+  for (std::size_t i = 0; i < patterns.size; ++i) patterns.host[i] = static_cast<std::byte>(i / 4);
+  const VkCommandPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                     .queueFamilyIndex = owner.adapter.queue_family};
+  check(owner.api.vkCreateCommandPool(owner.api.device, &info, nullptr, &handle),
+        "make a command pool");
+}
+
+CommandBuffer::CommandBuffer(CommandPool& pool) : pool_(pool), api_(pool.context.api) {
+  const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                         .commandPool = pool.handle,
+                                         .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
+                                         .commandBufferCount = 1};
+  check(api_.vkAllocateCommandBuffers(api_.device, &info, &handle_), "make a command buffer");
+}
+
+CommandBuffer::~CommandBuffer() {
+  api_.vkFreeCommandBuffers(api_.device, pool_.handle, 1, &handle_);
+  for (const hal::Allocation& chunk : chunks_) pool_.allocator.free(Purpose::arguments, chunk);
+}
+
+void CommandBuffer::begin(VkCommandBufferUsageFlags usage, const Debts& debts) {
+  const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = usage};
+  check(api_.vkBeginCommandBuffer(handle_, &info), "start a command buffer");
+  bound_ = VK_NULL_HANDLE;
+  debts_ = debts;
+  chunk_ = 0;
+  chunk_used_ = 0;
+}
+
+void CommandBuffer::dispatch(const Program& program, const std::byte* block,
+                             const std::array<std::uint32_t, 3>& groups) {
+  bind(program, block);
+  api_.vkCmdDispatch(handle_, groups[0], groups[1], groups[2]);
+}
+
+void CommandBuffer::dispatch_indirect(const Program& program, const std::byte* block,
+                                      const hal::Range& groups) {
+  enter(Debts::indirect);
+  bind(program, block);
+  const Region& region = region_of(groups);
+  api_.vkCmdDispatchIndirect(handle_, region.buffer, region.offset + groups.offset);
+}
+
+void CommandBuffer::copy(const hal::Range& destination, const hal::Range& source) {
+  enter(Debts::transfer);
+  const Region &to = region_of(destination), &from = region_of(source);
+  for (std::uint64_t first = 0; first < source.size; first += most_moved) {
+    const VkBufferCopy part{.srcOffset = from.offset + source.offset + first,
+                            .dstOffset = to.offset + destination.offset + first,
+                            .size = std::min(most_moved, source.size - first)};
+    api_.vkCmdCopyBuffer(handle_, from.buffer, to.buffer, 1, &part);
+  }
+}
+
+void CommandBuffer::fill(const hal::Range& destination, std::byte value) {
+  enter(Debts::transfer);
+  const Region& to = region_of(destination);
+  const auto byte = std::to_integer<std::uint32_t>(value);
+  const std::uint64_t end = destination.offset + destination.size;
+  for (std::uint64_t first = destination.offset, size = 0; first < end; first += size) {
+    if (first % 4 == 0 && end - first >= 4) {
+      size = std::min(most_moved, (end - first) / 4 * 4);
+      api_.vkCmdFillBuffer(handle_, to.buffer, to.offset + first, size, byte * 0x01010101U);
+    } else {
+      size = std::min(4 - first % 4, end - first);
+      copy({destination.handle, first, size}, {pool_.patterns.handle, 4 * byte, size});
+    }
+  }
+}
+
+void CommandBuffer::barrier() {
+  for (VkPipelineStageFlags& owed : debts_.owed) owed |= debts_.since_barrier;
+  debts_.since_barrier = 0;
+}
+
+void CommandBuffer::timestamp(const Query& query) {
+  api_.vkCmdResetQueryPool(handle_, query.pool, query.index, 1);
+  api_.vkCmdWriteTimestamp(handle_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, query.pool, query.index);
+  barrier();
+}
+
+void CommandBuffer::hand_over() {
+  const auto [first, second, third] = std::exchange(debts_.owed, {});
+  if (const VkPipelineStageFlags earlier = first | second | third; earlier != 0) {
+    wait_for(earlier, compute | transfer, accesses[Debts::compute] | accesses[Debts::transfer]);
+    debts_.owed[Debts::indirect] = third;  // No recording has an indirect dispatch.
+  }
+  debts_.since_barrier |= compute | transfer;
+}
+
+void CommandBuffer::release_to_host() {
+  wait_for(compute | transfer, VK_PIPELINE_STAGE_HOST_BIT,
+           VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+}
+
+void CommandBuffer::enter(Debts::Stage stage) {
+  if (const VkPipelineStageFlags earlier = std::exchange(debts_.owed[stage], 0); earlier != 0) {
+    wait_for(earlier, stages[stage], accesses[stage]);
+  }
+  debts_.since_barrier |= stages[stage];
+}
+
+void CommandBuffer::wait_for(VkPipelineStageFlags earlier, VkPipelineStageFlags later,
+                             VkAccessFlags access) {
+  VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .dstAccessMask = access};
+  if ((earlier & compute) != 0) barrier.srcAccessMask |= VK_ACCESS_SHADER_WRITE_BIT;
+  if ((earlier & transfer) != 0) barrier.srcAccessMask |= VK_ACCESS_TRANSFER_WRITE_BIT;
+  api_.vkCmdPipelineBarrier(handle_, earlier, later, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+void CommandBuffer::bind(const Program& program, const std::byte* block) {
+  enter(Debts::compute);
+  if (bound_ != program.pipeline()) {
+    bound_ = program.pipeline();
+    api_.vkCmdBindPipeline(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, bound_);
+  }
+  const auto push = [&](const void* bytes, std::uint32_t size) {
+    api_.vkCmdPushConstants(handle_, pool_.context.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, size,
+                            bytes);
+  };
+  if (program.block_in_memory()) {
+    const std::uint64_t address = spill(block, program.block_size());
+    push(&address, sizeof address);
+  } else if (program.block_size() > 0) {
+    push(block, program.block_size());
+  }
+}
+
+/// Copies `block` to memory that lasts until the next `begin`, and gives its address.
+std::uint64_t CommandBuffer::spill(const std::byte* block, std::uint32_t size) {
+  while (chunk_ < chunks_.size() && chunk_used_ + size > chunks_[chunk_].size) {
+    ++chunk_;
+    chunk_used_ = 0;
+  }
+  if (chunk_ == chunks_.size()) {
+    chunks_.push_back(
+        pool_.allocator.require(Purpose::arguments, std::max<std::uint64_t>(chunk_bytes, size)));
+  }
+  const std::uint64_t offset = std::exchange(chunk_used_, chunk_used_ + (size + 63) / 64 * 64);
+  std::memcpy(chunks_[chunk_].host + offset, block, size);
+  return chunks_[chunk_].address + offset;
+}
+
+}  // namespace weft::vulkan

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "backends/vulkan/adapter.hpp"
+#include "hal/commands.hpp"
+#include "hal/program.hpp"
+
+namespace weft::vulkan {
+
+/// A compiled kernel, with what it takes to launch it.
+struct Code {
+  emit::SpirvModule module;
+  std::array<std::uint32_t, 3> workgroup_size{};
+  bool uses_subgroups = false;
+  std::string pipeline_cache;  ///< The driver's machine code, once a `Program` has been made.
+
+  /// One string that `from_bytes` reads.
+  std::string to_bytes() const;
+  static Code from_bytes(std::string_view bytes);
+};
+
+/// Turns a front end's module into SPIR-V for `adapter`.
+Code compile(const Adapter& adapter, ir::Module& module, const hal::ProgramOptions& options);
+
+/// A compute pipeline.
+class Program final : public hal::Program {
+ public:
+  /// Uses the pipeline cache of `code`, or fills it in if it is empty.
+  Program(const Context& context, Code& code);
+  Program(const Program&) = delete;
+  Program& operator=(const Program&) = delete;
+  ~Program() override;
+
+  VkPipeline pipeline() const { return pipeline_; }
+  std::uint32_t invocations() const { return invocations_; }  ///< In a workgroup.
+  std::uint32_t block_size() const { return block_size_; }
+  /// Whether the block is too large for push constants, which then hold its address.
+  bool block_in_memory() const { return block_in_memory_; }
+  /// Writes the block of arguments. An empty buffer gets the address `nowhere`.
+  void pack(std::span<const hal::Argument> arguments, std::uint64_t nowhere,
+            std::byte* block) const;
+
+ private:
+  const Context& context_;
+  VkPipeline pipeline_ = VK_NULL_HANDLE;
+  std::vector<emit::SpirvArgument> places_;
+  std::uint32_t invocations_;
+  std::uint32_t block_size_;
+  bool block_in_memory_;
+};
+
+}  // namespace weft::vulkan
