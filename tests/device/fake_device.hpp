@@ -42,7 +42,9 @@ class OnAny : public OnDevice {
   }
 };
 
-inline auto real_and_fake_devices() { return testing::Values("check", "cpu", "cuda", "fake"); }
+inline auto real_and_fake_devices() {
+  return testing::Values("check", "cpu", "cuda", "vulkan", "fake");
+}
 
 /// `x[i] += amount`.
 inline constexpr const char* add_source = R"(

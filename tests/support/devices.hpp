@@ -38,11 +38,11 @@ class OnDevice : public testing::TestWithParam<std::string> {
   Device device;
 };
 
-/// The strict interpreter, the robust one, and the GPU.
-inline auto every_device() { return testing::Values("check", "cpu", "cuda"); }
+/// The strict interpreter, the robust one, and the GPU's back ends.
+inline auto every_device() { return testing::Values("check", "cpu", "cuda", "vulkan"); }
 
 /// The devices on which an access out of bounds is defined, and not an error.
-inline auto robust_devices() { return testing::Values("cpu", "cuda"); }
+inline auto robust_devices() { return testing::Values("cpu", "cuda", "vulkan"); }
 
 /// The devices that are fast enough for large data.
 inline auto gpu_devices() { return testing::Values("cuda"); }

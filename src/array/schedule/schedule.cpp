@@ -130,7 +130,8 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
   choose_loads(schedule, rows ? schedule.runs() : schedule.reduced, cost, tuning);
   const std::int64_t tiles = rows ? shape_rows(schedule, tuning) : shape_columns(schedule, tuning);
   const std::int64_t room = compute_units * tuning.groups_per_unit / schedule.groups;
-  schedule.splits = std::max<std::int64_t>(1, std::min(room, tiles / tuning.tiles_per_lane));
+  schedule.splits = std::max({std::int64_t{1}, std::min(room, tiles / tuning.tiles_per_lane),
+                              divide_up(tiles, tuning.most_tiles_per_lane)});
   form.partial = schedule.splits > 1;
   return schedule;
 }

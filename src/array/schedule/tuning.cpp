@@ -16,11 +16,16 @@ Tuning tuning_for(const AdapterInfo& device) {
     return {};
   }
   // On a processor, idle lanes and barriers cost as much as work does.
-  return {.map_group = 64,
-          .reduce_group = 64,
-          .partial_loads = 2,
-          .groups_per_unit = 4,
-          .tiles_per_lane = 16};
+  Tuning tuning{.map_group = 64,
+                .reduce_group = 64,
+                .partial_loads = 2,
+                .groups_per_unit = 4,
+                .tiles_per_lane = 16};
+  if (device.limits.loop_iterations != 0) {
+    // A tile has up to 32 elements, and this leaves each 128 iterations, its functions' included.
+    tuning.most_tiles_per_lane = device.limits.loop_iterations / (32 * 128) + 1;
+  }
+  return tuning;
 }
 
 void set_tuning(const std::optional<Tuning>& tuning) {

@@ -18,6 +18,8 @@ struct Tuning {
   int groups_per_unit = 24;  ///< Workgroups for each compute unit, where a reduction is split.
   int tiles_per_lane = 4;    ///< The work that an invocation gets before more of them are used.
   int unrolled_cost = 320;   ///< The most that the copies of an expression in a kernel may cost.
+  /// The most tiles that one invocation of a reduction may walk.
+  std::int64_t most_tiles_per_lane = std::int64_t{1} << 40;
   /// Counts and positions below this use 32-bit arithmetic. It leaves room to round up to tiles.
   std::int64_t narrow_limit = std::int64_t{1} << 31;
 };
