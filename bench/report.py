@@ -35,12 +35,20 @@ def bundle(folder: Path) -> None:
         programs["weft_cuda_peer"] = "cuda_peer"
     else:
         print("report: no nvcc was found, so the CUDA C++ peers are left out", file=sys.stderr)
+    cache = (build / "CMakeCache.txt").read_text()
+    if "WEFT_VULKAN:BOOL=ON" in cache:
+        programs["weft_vulkan_peer"] = "vulkan_peer"
+    wgpu = cache.partition("WEFT_WGPU_NATIVE:PATH=")[2].partition("\n")[0]
+    if wgpu:
+        programs["weft_wgpu_peer"] = "wgpu_peer"
     jobs = str(os.cpu_count() or 1)
     subprocess.run(["cmake", "--build", build, "-j", jobs, "--target", *programs], check=True)
 
     folder.mkdir(parents=True, exist_ok=True)
     for name in programs.values():
         subprocess.run(["strip", "-o", folder / name, build / name], check=True)
+    if wgpu:
+        shutil.copy(Path(wgpu) / "libwgpu_native-release.so", folder)
     shutil.copy(HERE / "peers/array_peers.py", folder)
     shutil.copy(HERE / "report.py", folder / "report")
     print(f"Copy {folder} to the GPU machine, and run ./report in it.")

@@ -16,19 +16,37 @@ using namespace benchmark;
 
 void tell(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); }
 
+constexpr const char* on_cuda = "Weft on CUDA";
+
+/// Every row but the copy. Those on Vulkan have their own targets.
+std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
+  const bool vulkan = backend == Backend::vulkan;
+  std::vector<Row> rows = array_rows(sizes);
+  for (Row& row : rows) {
+    if (vulkan) row.target = {.rivals = {on_cuda}, .speed = 0.9};
+  }
+  for (const auto& group : {kernel_rows(sizes), first_result_rows()}) {
+    for (const Row& row : group) {
+      rows.push_back(row);
+      if (vulkan) rows.back().target = {};
+    }
+  }
+  if (vulkan) rows.push_back(relay_row(sizes));
+  return rows;
+}
+
 /// The rows that `filter` chooses, after the copy if it is chosen or one of them is judged by it.
-std::vector<Result> chosen_rows(const Sizes& sizes, const std::string& filter, bool judged) {
+std::vector<Result> chosen_rows(Backend backend, const Sizes& sizes, const std::string& filter,
+                                bool judged) {
   std::vector<Result> chosen;
   const Row copy = copy_row(sizes);
   std::string names = copy.name;
   bool with_copy = copy.name.find(filter) != std::string::npos;
-  for (const auto& group : {array_rows(sizes), kernel_rows(sizes), first_result_rows()}) {
-    for (const Row& row : group) {
-      names += "\n  " + row.name;
-      if (row.name.find(filter) == std::string::npos) continue;
-      chosen.push_back({row});
-      with_copy |= judged && row.target.share_of_copy != 0;
-    }
+  for (const Row& row : rows_for(backend, sizes)) {
+    names += "\n  " + row.name;
+    if (row.name.find(filter) == std::string::npos) continue;
+    chosen.push_back({row});
+    with_copy |= judged && row.target.share_of_copy != 0;
   }
   if (with_copy) chosen.insert(chosen.begin(), {copy});
   if (chosen.empty()) {
@@ -51,9 +69,31 @@ void measure_own(const Device& device, const Sizes& sizes, std::span<Result> res
   }
 }
 
-void add_peers(const Device& device, std::span<Result> results) {
-  if (device.info().backend != Backend::cuda) {
-    return tell(formatted("no peers: they run on CUDA, and this is {}", device.info().id));
+/// Measures the rows again through CUDA, if that has a GPU of the same name.
+void add_cuda_twin(const AdapterInfo& device, const Sizes& sizes, std::span<Result> results) {
+  const std::vector<AdapterInfo> all = adapters();
+  const auto twin = std::ranges::find_if(all, [&](const AdapterInfo& other) {
+    return other.backend == Backend::cuda && other.name == device.name;
+  });
+  std::optional<Workload> workload;
+  for (Result& result : results) {
+    if (result.row.work.empty()) continue;
+    try {
+      if (twin == all.end()) fail(ErrorCode::device_not_found, "CUDA has no {}", device.name);
+      if (!workload) workload.emplace(open_device(twin->id), sizes.elements());
+      result.peers.push_back({on_cuda, twin->driver, result.row.measure(*workload).milliseconds});
+      std::ranges::sort(result.peers, {}, &PeerTime::milliseconds);
+    } catch (const Error& error) {
+      result.unavailable.push_back(formatted("{}: {}", on_cuda, error.what()));
+    }
+  }
+}
+
+void add_peers(const Device& device, const Sizes& sizes, std::span<Result> results) {
+  const Backend backend = device.info().backend;
+  if (backend != Backend::cuda && backend != Backend::vulkan) {
+    return tell(
+        formatted("no peers: they run on CUDA or Vulkan, and this is {}", device.info().id));
   }
   try {
     device.trim();
@@ -62,6 +102,7 @@ void add_peers(const Device& device, std::span<Result> results) {
     tell(error.what());
   }
   measure_peers(device.info(), results);
+  if (backend == Backend::vulkan) add_cuda_twin(device.info(), sizes, results);
   std::set<std::string> reasons;
   for (const Result& result : results) {
     reasons.insert(result.unavailable.begin(), result.unavailable.end());
@@ -78,9 +119,9 @@ int bench(const BenchOptions& options) {
   // The targets are for a GPU.
   const bool judged = device.info().kind == DeviceKind::discrete_gpu;
   const Sizes sizes = sizes_for(device.info());
-  std::vector<Result> results = chosen_rows(sizes, options.filter, judged);
+  std::vector<Result> results = chosen_rows(device.info().backend, sizes, options.filter, judged);
   measure_own(device, sizes, results);
-  if (options.peers) add_peers(device, results);
+  if (options.peers) add_peers(device, sizes, results);
   if (judged) {
     const Result* copy = results[0].row.name == copy_row(sizes).name ? results.data() : nullptr;
     for (Result& result : results) result.verdict = judge(result, copy);

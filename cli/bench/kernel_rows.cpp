@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/format.hpp"
+#include "bench/peers/relay.hpp"
 #include "cli/bench/row.hpp"
 #include "cli/bench/timing.hpp"
 #include "cli/bench/workload.hpp"
@@ -113,7 +114,37 @@ Measurement dispatches(Workload& workload, std::uint64_t count, bool replayed) {
   return {time};
 }
 
+Measurement relay(const Device& device, std::uint32_t count) {
+  const Kernel kernel = load_kernel(device, "relay.wgsl");
+  const std::array buffers{device.buffer<std::uint32_t>(relay_elements),
+                           device.buffer<std::uint32_t>(relay_elements)};
+  const auto submit = [&] {
+    for (std::uint32_t i = 0; i < count; ++i) {
+      kernel.run({.groups = 1},
+                 {{"before", buffers[i % 2]}, {"after", buffers[1 - i % 2]}, {"amount", i}});
+    }
+    static_cast<void>(device.finished());
+  };
+  const double time = relay_milliseconds(submit, [&] { device.wait(); });
+  for (const std::uint32_t value : buffers[0].read()) {
+    if (value == relay_total(count)) continue;
+    fail(ErrorCode::internal, "wrong result: {}, not {}", value, relay_total(count));
+  }
+  return {time};
+}
+
 }  // namespace
+
+Row relay_row(const Sizes& sizes) {
+  const auto count = static_cast<std::uint32_t>(sizes.dispatches / 10);
+  return {.name = formatted("dispatch host time x{}", count),
+          .work = formatted("relay:{}", count),
+          .target = {.rivals = {"raw Vulkan"},
+                     .speed = 1 / 1.5,
+                     .second_rival = "wgpu-native",
+                     .second_speed = 3},
+          .measure = [count](Workload& workload) { return relay(workload.device, count); }};
+}
 
 std::vector<Row> kernel_rows(const Sizes& sizes) {
   const auto kernel = [](std::string_view work, const std::string& size_text, std::uint64_t size,

@@ -21,7 +21,10 @@ struct PeerProgram {
   std::vector<std::string_view> works;
 };
 
-std::vector<PeerProgram> peer_programs() {
+std::vector<PeerProgram> peer_programs(Backend backend) {
+  if (backend == Backend::vulkan) {
+    return {{"raw Vulkan", "vulkan_peer", {"relay"}}, {"wgpu-native", "wgpu_peer", {"relay"}}};
+  }
   const std::vector<std::string_view> arrays{"add",      "chain",       "distance",
                                              "row_sums", "column_sums", "logsumexp"};
   return {{"CUDA C++",
@@ -50,14 +53,16 @@ CommandResult run_peer(const PeerProgram& peer, const AdapterInfo& device,
   const bool python = peer.file.ends_with(".py");
   const std::optional<std::string> path = find_peer(peer.file);
   if (!path) {
-    return {.failure = formatted("{} was not found; {}set WEFT_BENCH_PEERS to its folder",
-                                 peer.file, python ? "" : "build the target weft_cuda_peer, or ")};
+    return {.failure =
+                formatted("{} was not found; {}set WEFT_BENCH_PEERS to its folder", peer.file,
+                          python ? "" : "build the target weft_" + peer.file + ", or ")};
   }
   Command command{.arguments = {*path}, .timeout_seconds = 180};
   if (python) {
     command.arguments = {environment("WEFT_BENCH_PYTHON").value_or("python3"), *path, peer.name};
   }
-  command.arguments.push_back(device.id.substr(device.id.find(':') + 1));
+  command.arguments.push_back(
+      device.backend == Backend::vulkan ? device.name : device.id.substr(device.id.find(':') + 1));
   for (const Result* result : asked) {
     if (command.arguments.back() != result->row.work) command.arguments.push_back(result->row.work);
   }
@@ -106,7 +111,7 @@ void add_peer_output(std::string_view program, const CommandResult& run,
 }
 
 void measure_peers(const AdapterInfo& device, std::span<Result> results) {
-  for (const PeerProgram& peer : peer_programs()) {
+  for (const PeerProgram& peer : peer_programs(device.backend)) {
     std::vector<Result*> asked;
     for (Result& result : results) {
       const std::string& work = result.row.work;

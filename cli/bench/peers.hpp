@@ -6,8 +6,8 @@
 #include "base/subprocess.hpp"
 #include "cli/bench/results.hpp"
 
-// A peer is a program of bench/peers. It is given the device's number and each `WORK:SIZE`, checks
-// its own results, and prints lines whose fields are separated by tabs:
+// A peer is a program of bench/peers. It is given the device's number (on Vulkan, its name) and
+// each `WORK:SIZE`, checks its own results, and prints lines whose fields are separated by tabs:
 //
 //   version PEER TEXT
 //   time    PEER WORK:SIZE MILLISECONDS
@@ -19,8 +19,8 @@
 
 namespace weft::benchmark {
 
-/// Runs the peers that do the work of `results` on a CUDA device, one at a time, and adds their
-/// times or the reasons for having none.
+/// Runs the peers that do the work of `results` on a CUDA or Vulkan device, one at a time, and adds
+/// their times or the reasons for having none.
 void measure_peers(const AdapterInfo& device, std::span<Result> results);
 
 /// Adds what one run of `program` says to the results that it was asked for.

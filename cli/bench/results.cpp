@@ -23,8 +23,7 @@ void add_part(Verdict& verdict, const std::string& target, const std::string& re
 // Rounded down, so that a miss never reads as the target itself.
 std::string percent(double share) { return formatted("{}%", std::floor(share * 1000 + 1e-9) / 10); }
 
-void judge_speed(Verdict& verdict, const Result& result) {
-  const Target& target = result.row.target;
+void judge_speed(Verdict& verdict, const Result& result, const Target& target) {
   std::string rivals;
   for (const std::string& rival : target.rivals) append(rivals, " and ", rival);
   const std::string text = formatted("{} of {}", percent(target.speed), rivals);
@@ -81,7 +80,10 @@ std::optional<Verdict> judge(const Result& result, const Result* copy) {
   const Measurement& own = *result.own;
   Verdict verdict{.met = true};
   if (target.share_of_copy != 0) judge_share(verdict, result, copy);
-  if (target.speed != 0) judge_speed(verdict, result);
+  if (target.speed != 0) judge_speed(verdict, result, target);
+  if (target.second_speed != 0) {
+    judge_speed(verdict, result, {.rivals = {target.second_rival}, .speed = target.second_speed});
+  }
   if (target.milliseconds != 0) {
     add_part(verdict, formatted("under {} ms", target.milliseconds),
              formatted("{:.3g} ms, slowest {:.3g}", own.milliseconds,

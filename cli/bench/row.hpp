@@ -21,6 +21,8 @@ struct Target {
   double share_of_copy = 0;           ///< Weft's bytes per second over a device copy's.
   double milliseconds = 0;            ///< A time to stay under.
   std::uint64_t temporary_bytes = 0;  ///< An amount to stay under.
+  std::string second_rival;           ///< A peer that has a target of its own.
+  double second_speed = 0;            ///< Weft's speed over that one's.
 };
 
 /// What Weft took for a row whose result was right.
@@ -63,6 +65,8 @@ Row copy_row(const Sizes& sizes);
 std::vector<Row> array_rows(const Sizes& sizes);
 /// The kernels of bench/kernels, and the cost of a dispatch.
 std::vector<Row> kernel_rows(const Sizes& sizes);
+/// The host's time to record and submit dispatches with fresh arguments.
+Row relay_row(const Sizes& sizes);
 /// The wait for a new expression's result.
 std::vector<Row> first_result_rows();
 
