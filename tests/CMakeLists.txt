@@ -1,6 +1,15 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+# weft_test_settings(TEST [NAME=VALUE...]) gives a CTest entry the environment that all share, and
+# makes any message from Vulkan's validation layer a failure.
+function(weft_test_settings name)
+  set(environment RC_PARAMS=seed=1 "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
+                  WEFT_VULKAN_VALIDATE=1 ${ARGN})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}"
+                                          FAIL_REGULAR_EXPRESSION "Vulkan validation: ")
+endfunction()
+
 # weft_tests(NAME [LIBRARY...]) builds the sources of the calling folder, and of those under it,
 # as the test program build/tests/NAME_tests.
 function(weft_tests name)
@@ -16,8 +25,7 @@ function(weft_tests name)
     target_compile_options(${name}_tests PRIVATE -O0)
   endif()
   add_test(NAME ${name} COMMAND ${name}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  set_tests_properties(${name} PROPERTIES
-    ENVIRONMENT "RC_PARAMS=seed=1;WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+  weft_test_settings(${name})
 endfunction()
 
 file(GLOB folders CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt")

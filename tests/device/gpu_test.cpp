@@ -72,6 +72,7 @@ TEST_P(Gpu, RunningOutOfMemoryLeavesItUsable) {
 }
 
 TEST_P(Gpu, NativeWorkIsOrderedWithWefts) {
+  if (GetParam() != "cuda") GTEST_SKIP() << "this calls CUDA";
   int (*set_words)(std::uint64_t address, unsigned value, std::size_t count, void* stream) =
       nullptr;
   int (*current_context)(std::uintptr_t* context) = nullptr;
@@ -99,6 +100,7 @@ TEST_P(Gpu, NativeWorkIsOrderedWithWefts) {
 }
 
 TEST_P(Gpu, AFaultInAnUncheckedKernelIsACatchableLoss) {
+  if (GetParam() != "cuda") GTEST_SKIP() << "only CUDA promises to report a fault";
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(exit_after_a_stray_store(device), testing::ExitedWithCode(0), "");
 }

@@ -23,15 +23,21 @@ inline bool is_required(const std::string& id) {
 }
 
 /// Opens the device that the parameter names. An absent one skips the test, unless it is required.
+/// "vulkan_gpu" is "vulkan", where that is hardware.
 class OnDevice : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
+    const bool needs_hardware = GetParam() == "vulkan_gpu";
     try {
-      device = open_device(GetParam());
+      device = open_device(needs_hardware ? "vulkan" : GetParam());
     } catch (const Error& error) {
       if (error.code() != ErrorCode::device_not_found) throw;
       if (is_required(GetParam())) FAIL() << "a required device is absent: " << error.what();
       GTEST_SKIP() << error.what();
+    }
+    if (needs_hardware && device.info().kind == DeviceKind::software) {
+      if (is_required(GetParam())) FAIL() << "a required GPU is absent";
+      GTEST_SKIP() << "Vulkan's device is not a GPU";
     }
   }
 
@@ -45,7 +51,7 @@ inline auto every_device() { return testing::Values("check", "cpu", "cuda", "vul
 inline auto robust_devices() { return testing::Values("cpu", "cuda", "vulkan"); }
 
 /// The devices that are fast enough for large data.
-inline auto gpu_devices() { return testing::Values("cuda"); }
+inline auto gpu_devices() { return testing::Values("cuda", "vulkan_gpu"); }
 
 /// Names each instance of a test after its device.
 inline std::string device_name(const testing::TestParamInfo<std::string>& info) {

@@ -27,12 +27,6 @@ class Temporary {
   Destroy destroy_;
 };
 
-/// Whether the device could not take this kernel's narrow types from push constants.
-bool needs_block_in_memory(const Features& used, const DeviceFeatures& device) {
-  return (used.int8 && !device.v12.storagePushConstant8) ||
-         ((used.int16 || used.f16 || used.bf16) && !device.v11.storagePushConstant16);
-}
-
 VkPipeline create_pipeline(const Context& context, const Code& code, VkPipelineCache cache) {
   const Api& api = context.api;
   const Adapter& adapter = context.adapter;
@@ -117,7 +111,6 @@ Code compile(const Adapter& adapter, ir::Module& module, const hal::ProgramOptio
   for (std::size_t index = 0; index < kernel.bindings.size(); ++index) {
     spirv.in_buffer.push_back(options.variant.in_buffer(index));
   }
-  if (needs_block_in_memory(kernel.features, adapter.features)) spirv.max_push_constant_bytes = 0;
   return {.module = emit::spirv(module, spirv),
           .workgroup_size = kernel.workgroup_size,
           .uses_subgroups = kernel.features.subgroups};
