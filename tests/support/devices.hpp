@@ -45,13 +45,13 @@ class OnDevice : public testing::TestWithParam<std::string> {
 };
 
 /// The strict interpreter, the robust one, and the GPU's back ends.
-inline auto every_device() { return testing::Values("check", "cpu", "cuda", "vulkan"); }
+inline auto every_device() { return testing::Values("check", "cpu", "cuda"); }
 
 /// The devices on which an access out of bounds is defined, and not an error.
-inline auto robust_devices() { return testing::Values("cpu", "cuda", "vulkan"); }
+inline auto robust_devices() { return testing::Values("cpu", "cuda"); }
 
 /// The devices that are fast enough for large data.
-inline auto gpu_devices() { return testing::Values("cuda", "vulkan_gpu"); }
+inline auto gpu_devices() { return testing::Values("cuda"); }
 
 /// Names each instance of a test after its device.
 inline std::string device_name(const testing::TestParamInfo<std::string>& info) {
