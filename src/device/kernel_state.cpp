@@ -6,6 +6,7 @@
 #include "base/bytes.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "compiler/passes/passes.hpp"
 #include "compiler/reflect.hpp"
 #include "compiler/wgsl/front_end.hpp"
 #include "device/disk_cache.hpp"
@@ -44,17 +45,6 @@ hal::Variant with_large_values(hal::Variant variant, const std::vector<Parameter
   return variant;
 }
 
-/// Checked here as well as by the passes, so that a device that runs none refuses the same names.
-void require_declared(const ir::Module& module, const std::string& name) {
-  const auto is_named = [&](const ir::Global& global) { return global.pointer->name == name; };
-  if (std::none_of(module.globals.begin(), module.globals.end(), is_named) &&
-      std::count(module.unused_bindings.begin(), module.unused_bindings.end(), name) == 0) {
-    fail(ErrorCode::invalid_argument,
-         "{}: '{}' is listed as unchecked, but there is no such variable", module.source.file,
-         name);
-  }
-}
-
 }  // namespace
 
 KernelState::KernelState(DeviceState& device, const Hash& key, std::string_view source,
@@ -89,7 +79,8 @@ KernelState::Built KernelState::build(const hal::Variant& variant) const {
   }
 
   auto module = wgsl::translate({options_.file, source_}, options_.entry, options_.overrides);
-  for (const std::string& name : options_.unchecked) require_declared(*module, name);
+  // Checked here too, so that a device that runs no passes refuses the same names.
+  for (const std::string& name : options_.unchecked) passes::require_declared(*module, name);
   CachedKernel fresh{.reflection = reflect(*module)};
   require_supported(fresh.reflection, device_.info);
   const hal::ProgramOptions options{

@@ -91,7 +91,7 @@ Nvrtc::Nvrtc(int newest) : library_(find_library(newest)) {
 std::vector<std::string> Nvrtc::options_for(const std::string& target, bool fast_math) const {
   std::vector<std::string> options = {"--gpu-architecture=" + target, "--std=c++17", "-lineinfo",
                                       "--fmad=true", "--disable-warnings"};
-  if (fast_math) options.emplace_back("--use_fast_math");
+  if (fast_math) options.insert(options.end(), {"--use_fast_math", "-DWEFT_FAST_MATH"});
   // Leaves out declarations that no kernel of ours uses, which are slow to parse.
   if (version_ >= 1204) options.emplace_back("--minimal");
   // Weft has its own cache, and NVRTC's would start the driver.

@@ -242,6 +242,13 @@ LaneFunction conversion() {
           common_range(static_cast<Scalar>(dtype_of<From>()), static_cast<Scalar>(dtype_of<To>()));
       return a != a ? To{0} : static_cast<To>(std::clamp(a, range.low, range.high));
     });
+  } else if constexpr (std::is_same_v<To, BFloat16> && !is_real<From> && sizeof(From) == 8) {
+    // The bits that a double would lose are gathered into its lowest, so that only one step rounds.
+    return lanes<To, From>([](From a) {
+      const auto bits = static_cast<Bits>(a);
+      const bool is_exact = std::abs(static_cast<double>(a)) < 0x1p53;
+      return is_exact ? a : static_cast<From>((((bits & 0x7ff) + 0x7ff) | bits) & ~Bits{0x7ff});
+    });
   } else {
     return lanes<To, From>([](Wide<From> a) { return a; });
   }

@@ -89,26 +89,40 @@ class Checker {
       if (loads) builder.store(result, run);
     });
     builder.inside(test->blocks[1], [&] {
-      Node* last =
-          builder.statement(Op::if_, {both(builder, valid, bound.index.equals(whole_runs))});
+      const Term first = whole_runs * size;
+      Node* is_partial = bound.index.equals(whole_runs) & (first < bound.length);
+      Node* last = builder.statement(Op::if_, {both(builder, valid, is_partial)});
       builder.inside(last->blocks[0], [&] {
-        access_elements(builder, node, whole_runs * size, bound.length, result);
+        if (loads) {
+          builder.store(result, load_partial_run(builder, node, first, bound.length));
+        } else {
+          store_partial_run(builder, node, first, bound.length);
+        }
       });
     });
     return loads ? builder.load(result) : nullptr;
   }
 
-  static void access_elements(Builder& builder, const Node& run, Term first, Term length,
-                              Node* result) {
+  // A run is often loaded in many places, and guards would make each slow to compile. Without
+  // them, a position past the end reads the last element, and drops it.
+  static Node* load_partial_run(Builder& builder, const Node& run, Term first, Term length) {
+    const Term zero = first.with(builder.zero(run.type->element));
+    std::vector<Node*> values(run.type->count, zero);
+    for (std::uint32_t i = 0; i + 1 < values.size(); ++i) {
+      const Term position = i == 0 ? first : first + first.integer(i);
+      const Term safe = i == 0 ? first : position.min(length - length.integer(1));
+      values[i] = builder.load(builder.element(run.operands[0], safe));
+      if (i != 0) values[i] = (position < length).choose(zero.with(values[i]), zero);
+    }
+    return builder.construct(run.type, std::move(values));
+  }
+
+  static void store_partial_run(Builder& builder, const Node& run, Term first, Term length) {
     for (std::uint32_t i = 0; i + 1 < run_type_of(run)->count; ++i) {
       const Term position = first + first.integer(i);
       Node* inside = position < length;
       Node* element = builder.element(run.operands[0], position);
-      Node* access = result != nullptr
-                         ? builder.load(element)
-                         : builder.store(element, builder.extract(run.operands[2], i));
-      access->guard = inside;
-      if (result != nullptr) builder.store(builder.part(result, i), access);
+      builder.store(element, builder.extract(run.operands[2], i))->guard = inside;
     }
   }
 
@@ -118,6 +132,8 @@ class Checker {
   std::unordered_map<const Node*, Node*> validity_;  // of each pointer
 };
 
+}  // namespace
+
 void require_declared(const Module& module, const std::string& name) {
   const auto is_named = [&](const Global& global) { return global.pointer->name == name; };
   if (std::ranges::any_of(module.globals, is_named)) return;
@@ -125,8 +141,6 @@ void require_declared(const Module& module, const std::string& name) {
   fail(ErrorCode::invalid_argument, "{}: '{}' is listed as unchecked, but {} has no such variable",
        module.source.file, name, module.entry().name);
 }
-
-}  // namespace
 
 void check_bounds(Module& module, bool long_arrays, std::span<const std::string> unchecked) {
   for (const std::string& name : unchecked) require_declared(module, name);

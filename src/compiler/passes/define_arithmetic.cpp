@@ -29,13 +29,28 @@ Term in_range_of(Scalar integer, Term value) {
   return is_signed(integer) ? value.equals(value).choose(clamped, value.real(0)) : clamped;
 }
 
+// A target reaches bf16 through f64. Where that step would round, the bits that it loses are first
+// gathered into the lowest one that it keeps, so that only the second step rounds.
+Term exact_in_f64(Term value) {
+  const Term lost = value.integer(0x7ff);
+  const Term gathered = (((value & lost) + lost) | value) & ~lost;
+  const Term magnitude = value.apply(Op::abs).as(Scalar::u64);
+  return (magnitude < magnitude.integer(std::int64_t{1} << 53)).choose(value, gathered);
+}
+
+bool is_long_integer(Scalar scalar) { return scalar == Scalar::i64 || scalar == Scalar::u64; }
+
 }  // namespace
 
 void define_arithmetic(Module& module) {
   rewrite(module, [](Builder& builder, Node& node) {
     const Scalar scalar = node.type->scalar;
-    if (!is_integer(scalar)) return &node;
     const auto operand = [&](std::size_t i) { return Term(builder, node.operands[i]); };
+    if (node.op == Op::convert && scalar == Scalar::bf16 &&
+        is_long_integer(operand(0).type().scalar)) {
+      node.operands[0] = exact_in_f64(operand(0));
+    }
+    if (!is_integer(scalar)) return &node;
     if (node.op == Op::divide || node.op == Op::remainder) {
       node.operands[1] = safe_divisor(operand(0), operand(1));
     } else if (node.op == Op::shift_left || node.op == Op::shift_right) {

@@ -37,6 +37,9 @@ void zero_workgroup_memory(ir::Module& module);
 /// Needs `specialize_pointers` first.
 void check_bounds(ir::Module& module, bool long_arrays, std::span<const std::string> unchecked);
 
+/// Throws unless the source has a variable called `name`, which was listed as unchecked.
+void require_declared(const ir::Module& module, const std::string& name);
+
 /// Lets a grid run in several dispatches, by adding a last, immediate binding of six u32: the
 /// dispatch's first workgroup, then the size of the whole grid in workgroups.
 void offset_grid(ir::Module& module);

@@ -93,6 +93,8 @@ std::string_view function_of(Op op) {
 }
 
 std::string real_operation(Op op, Scalar scalar, const Operands& in) {
+  if (scalar == Scalar::f32 && op == Op::sin) return call("sine<0>", in);
+  if (scalar == Scalar::f32 && op == Op::cos) return call("sine<1>", in);
   if (op == Op::frexp_fraction) return call("fraction_of", in);
   if (op == Op::frexp_exponent) return call("exponent_of", in);
   if (op != Op::remainder && !symbol_of(op).empty()) return apply_operator(op, in);
