@@ -4,6 +4,7 @@
 #include "compiler/emit/spirv/legalize.hpp"
 #include "compiler/emit/spirv/refine.hpp"
 #include "compiler/ir/validate.hpp"
+#include "compiler/math/portable_math.hpp"
 #include "compiler/passes/lower.hpp"
 
 namespace weft::emit {
@@ -11,6 +12,14 @@ namespace {
 
 using ir::Scalar;
 using namespace weft::spirv;
+
+// This comes last, since the library needs neither its products fused nor its quotients refined.
+void link_math(ir::Module& module, const SpirvOptions& options) {
+  const std::size_t functions_before = module.functions.size();
+  passes::use_portable_math(
+      module, {.replaces = options.fast_math ? passes::missing_from_glsl : passes::every_function});
+  if (module.functions.size() != functions_before) legalize(module);
+}
 
 void run_passes(ir::Module& module, const SpirvOptions& options) {
   const bool has_addresses = options.arguments == SpirvArguments::addresses;
@@ -23,6 +32,7 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
     fuse_products(module);
     if (options.approximates_division) refine_quotients_and_roots(module);
   }
+  link_math(module, options);
   if (options.validate) ir::validate(module);
 }
 

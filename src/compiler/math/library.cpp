@@ -1,0 +1,114 @@
+#include "compiler/math/library.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "base/format.hpp"
+#include "compiler/passes/lower.hpp"
+#include "compiler/wgsl/front_end.hpp"
+
+namespace weft::math {
+
+using namespace ir;
+
+namespace {
+
+// The front end keeps only what an entry point uses.
+std::string entry_that_uses_everything() {
+  std::string calls;
+  for (std::size_t number = 0; number < op_count; ++number) {
+    const auto op = static_cast<Op>(number);
+    if (!has_function(op)) continue;
+    const bool is_binary = op == Op::remainder || op == Op::pow || op == Op::hypot ||
+                           op == Op::atan2 || op == Op::ldexp;
+    calls += formatted("  _ = {}({});\n", name_of(op), is_binary ? "1, 1" : "1");
+  }
+  return formatted("@compute @workgroup_size(1)\nfn main() {{\n{}}}\n", calls);
+}
+
+std::unique_ptr<const Module> translate_library(Scalar real) {
+  const std::string_view left_out = real == Scalar::f32 ? "f64.wgsl" : "f32.wgsl";
+  std::string text;
+  for (const EmbeddedFile& file : library_files()) {
+    if (file.name != left_out) text += file.text;
+  }
+  text += entry_that_uses_everything();
+  std::unique_ptr<Module> module = wgsl::translate({.file = "math", .text = std::move(text)});
+  passes::lower(*module, {});
+  for (Function* function : module->functions) {
+    function->name = formatted("{}_{}", function->name, name_of(real));
+  }
+  return module;
+}
+
+const Module& library_for(Scalar real) {
+  if (real == Scalar::f32) {
+    static const std::unique_ptr<const Module> singles = translate_library(Scalar::f32);
+    return *singles;
+  }
+  static const std::unique_ptr<const Module> doubles = translate_library(Scalar::f64);
+  return *doubles;
+}
+
+}  // namespace
+
+bool has_function(Op op) {
+  return (op >= Op::ldexp && op <= Op::atanh) || op == Op::remainder || op == Op::frexp_fraction ||
+         op == Op::frexp_exponent;
+}
+
+Function* Importer::function_for(Op op, Scalar real) {
+  const std::string name = formatted("{}_{}", name_of(op), name_of(real));
+  const std::vector<Function*>& all = library_for(real).functions;
+  const auto found = std::ranges::find(all, name, &Function::name);
+  if (found == all.end()) fail(ErrorCode::internal, "the math library has no {}", name);
+  return copy(**found);
+}
+
+Function* Importer::copy(const Function& original) {
+  Function*& function = function_copies_[&original];
+  if (function != nullptr) return function;
+  function = module_.new_function();
+  function->name = original.name;
+  function->result = copy(*original.result);
+  function->parameters = copy(original.parameters);
+  function->body = copy(original.body);
+  functions_.push_back(function);
+  return function;
+}
+
+Block Importer::copy(const Block& original) {
+  Block nodes;
+  nodes.reserve(original.size());
+  for (const Node* node : original) nodes.push_back(copy(*node));
+  return nodes;
+}
+
+Node* Importer::copy(const Node& original) {
+  Node*& node = node_copies_[&original];
+  if (node != nullptr) return node;
+  node = module_.new_node(original.op, copy(*original.type));
+  node->name = original.name;
+  node->literals = original.literals;
+  node->operands = copy(original.operands);
+  if (original.guard != nullptr) node->guard = copy(*original.guard);
+  for (const Block& nested : original.blocks) node->blocks.push_back(copy(nested));
+  if (original.callee != nullptr) node->callee = copy(*original.callee);
+  return node;
+}
+
+const Type* Importer::copy(const Type& original) {
+  Types& types = module_.types;
+  switch (original.kind) {
+    case Type::Kind::none: return types.none();
+    case Type::Kind::scalar:
+    case Type::Kind::vector: return types.vector(original.scalar, original.width());
+    case Type::Kind::array: return types.array(copy(*original.element), original.count);
+    case Type::Kind::pointer: return types.pointer(original.space, copy(*original.element));
+    default: fail(ErrorCode::internal, "the math library cannot use {}", name_of(original));
+  }
+}
+
+}  // namespace weft::math

@@ -1,0 +1,1 @@
+weft_tests(math weft)
