@@ -1,6 +1,6 @@
 """Writes the constants and polynomials of the portable math library, for f32 and for f64.
 
-Run it with no arguments. It replaces src/compiler/math/f32.wgsl and f64.wgsl.
+Run it with no arguments; it needs mpmath. It replaces src/compiler/math/f32.wgsl and f64.wgsl.
 """
 
 from collections.abc import Callable
@@ -26,7 +26,6 @@ class Format:
     exp_limit: int
     quadrant_bits: int
     erf_limit: int
-    cbrt_steps: int
 
     @property
     def exponent_bits(self) -> int:
@@ -162,14 +161,21 @@ def polynomial(form: Format, series: Series) -> str:
     )
 
 
-def two_over_pi_words(form: Format) -> str:
+def two_over_pi_cases(form: Format) -> str:
     count = (2 ** (form.exponent_bits - 1) - form.precision) // form.width + 5
     bits = (count - 1) * form.width
     with mp.workprec(bits + 64):
         digits = f"{int(mp.ldexp(2 / mp.pi, bits)):0{count * form.width // 4}x}"
     size, suffix = form.width // 4, "u" if form.width == 32 else "lu"
-    words = [f"0x{digits[i : i + size]}{suffix}," for i in range(0, len(digits), size)]
-    return "".join(f"  {' '.join(words[i : i + 4])}\n" for i in range(0, count, 4))
+    words = [f"0x{digits[i : i + size]}{suffix}" for i in range(0, len(digits), size)]
+    cases = ""
+    for first in range(count - 3):
+        label = f"case {first}" if first < count - 4 else "default"
+        left, right = ", ".join(words[first : first + 2]), ", ".join(words[first + 2 : first + 4])
+        opening = f"    {label}: {{ return vec4("
+        gap = " " if form.width == 32 else "\n" + " " * len(opening)
+        cases += f"{opening}{left},{gap}{right}); }}\n"
+    return cases
 
 
 def constants(form: Format) -> str:
@@ -189,8 +195,6 @@ const negligible: Real = 0x1p-{half + 1};
 const exp_limit: Real = {form.exp_limit};
 // From here on, erf(x) rounds to 1.
 const erf_limit: Real = {form.erf_limit};
-// The steps of Halley's method that give half the bits of a cube root.
-const cbrt_steps = {form.cbrt_steps};
 
 const half_pi = {form.pieces(mp.pi / 2, full)};
 const two_thirds = {form.pieces(mp.mpf(2) / 3, full)};
@@ -207,17 +211,20 @@ const log10_e = {form.pieces(1 / mp.log(10), half)};
 const angle_limit: Real = {3 * 2 ** (form.quadrant_bits - 1)};
 const half_pi_pieces = {form.pieces(mp.pi / 2, full - form.quadrant_bits, 4)};
 
-// The bits of 2/pi, after one word for its whole part.
-const two_over_pi_words = array(
-{two_over_pi_words(form)});
+// Four words of 2/pi, of which word 0 is the whole part. An array could cost every invocation a
+// copy in its private memory, even one that never reads it.
+fn two_over_pi_words(first: u32) -> vec4<Word> {{
+  switch first {{
+{two_over_pi_cases(form)}  }}
+}}
 """
 
 
 def main() -> None:
     folder = Path(__file__).resolve().parent.parent / "src" / "compiler" / "math"
     for form in (
-        Format(width=32, precision=24, exp_limit=86, quadrant_bits=12, erf_limit=4, cbrt_steps=1),
-        Format(width=64, precision=53, exp_limit=707, quadrant_bits=22, erf_limit=6, cbrt_steps=2),
+        Format(width=32, precision=24, exp_limit=86, quadrant_bits=12, erf_limit=4),
+        Format(width=64, precision=53, exp_limit=707, quadrant_bits=22, erf_limit=6),
     ):
         parts = [constants(form), *(polynomial(form, series) for series in all_series(form))]
         (folder / f"f{form.width}.wgsl").write_text("\n".join(parts), encoding="utf-8")

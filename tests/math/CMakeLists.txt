@@ -1,1 +1,1 @@
-weft_tests(math weft)
+weft_tests(math weft SPIRV-Tools-static)

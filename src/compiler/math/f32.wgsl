@@ -12,8 +12,6 @@ const negligible: Real = 0x1p-13;
 const exp_limit: Real = 86;
 // From here on, erf(x) rounds to 1.
 const erf_limit: Real = 4;
-// The steps of Halley's method that give half the bits of a cube root.
-const cbrt_steps = 1;
 
 const half_pi = Pair(1.57079637e+00, -4.37113883e-08);
 const two_thirds = Pair(6.66666687e-01, -1.98682155e-08);
@@ -35,11 +33,17 @@ const half_pi_pieces = vec4<Real>(
   6.22337197e-14,
 );
 
-// The bits of 2/pi, after one word for its whole part.
-const two_over_pi_words = array(
-  0x00000000u, 0xa2f9836eu, 0x4e441529u, 0xfc2757d1u,
-  0xf534ddc0u, 0xdb629599u, 0x3c439041u, 0xfe5163abu,
-);
+// Four words of 2/pi, of which word 0 is the whole part. An array could cost every invocation a
+// copy in its private memory, even one that never reads it.
+fn two_over_pi_words(first: u32) -> vec4<Word> {
+  switch first {
+    case 0: { return vec4(0x00000000u, 0xa2f9836eu, 0x4e441529u, 0xfc2757d1u); }
+    case 1: { return vec4(0xa2f9836eu, 0x4e441529u, 0xfc2757d1u, 0xf534ddc0u); }
+    case 2: { return vec4(0x4e441529u, 0xfc2757d1u, 0xf534ddc0u, 0xdb629599u); }
+    case 3: { return vec4(0xfc2757d1u, 0xf534ddc0u, 0xdb629599u, 0x3c439041u); }
+    default: { return vec4(0xf534ddc0u, 0xdb629599u, 0x3c439041u, 0xfe5163abu); }
+  }
+}
 
 // exp(x) = 1 + x + x^2 * this(x), for |x| up to 0.35.
 fn exp_series(x: Real) -> Real {

@@ -12,8 +12,6 @@ const negligible: Real = 0x1p-27;
 const exp_limit: Real = 707;
 // From here on, erf(x) rounds to 1.
 const erf_limit: Real = 6;
-// The steps of Halley's method that give half the bits of a cube root.
-const cbrt_steps = 2;
 
 const half_pi = Pair(1.5707963267948966e+00, 6.1232339957367660e-17);
 const two_thirds = Pair(6.6666666666666663e-01, 3.7007434154171883e-17);
@@ -35,14 +33,46 @@ const half_pi_pieces = vec4<Real>(
   8.4784276603688996e-32,
 );
 
-// The bits of 2/pi, after one word for its whole part.
-const two_over_pi_words = array(
-  0x0000000000000000lu, 0xa2f9836e4e441529lu, 0xfc2757d1f534ddc0lu, 0xdb6295993c439041lu,
-  0xfe5163abdebbc561lu, 0xb7246e3a424dd2e0lu, 0x06492eea09d1921clu, 0xfe1deb1cb129a73elu,
-  0xe88235f52ebb4484lu, 0xe99c7026b45f7e41lu, 0x3991d639835339f4lu, 0x9c845f8bbdf9283blu,
-  0x1ff897ffde05980flu, 0xef2f118b5a0a6d1flu, 0x6d367ecf27cb09b7lu, 0x4f463f669e5fea2dlu,
-  0x7527bac7ebe5f17blu, 0x3d0739f78a5292ealu, 0x6bfb5fb11f8d5d08lu, 0x56033046fc7b6bablu,
-);
+// Four words of 2/pi, of which word 0 is the whole part. An array could cost every invocation a
+// copy in its private memory, even one that never reads it.
+fn two_over_pi_words(first: u32) -> vec4<Word> {
+  switch first {
+    case 0: { return vec4(0x0000000000000000lu, 0xa2f9836e4e441529lu,
+                          0xfc2757d1f534ddc0lu, 0xdb6295993c439041lu); }
+    case 1: { return vec4(0xa2f9836e4e441529lu, 0xfc2757d1f534ddc0lu,
+                          0xdb6295993c439041lu, 0xfe5163abdebbc561lu); }
+    case 2: { return vec4(0xfc2757d1f534ddc0lu, 0xdb6295993c439041lu,
+                          0xfe5163abdebbc561lu, 0xb7246e3a424dd2e0lu); }
+    case 3: { return vec4(0xdb6295993c439041lu, 0xfe5163abdebbc561lu,
+                          0xb7246e3a424dd2e0lu, 0x06492eea09d1921clu); }
+    case 4: { return vec4(0xfe5163abdebbc561lu, 0xb7246e3a424dd2e0lu,
+                          0x06492eea09d1921clu, 0xfe1deb1cb129a73elu); }
+    case 5: { return vec4(0xb7246e3a424dd2e0lu, 0x06492eea09d1921clu,
+                          0xfe1deb1cb129a73elu, 0xe88235f52ebb4484lu); }
+    case 6: { return vec4(0x06492eea09d1921clu, 0xfe1deb1cb129a73elu,
+                          0xe88235f52ebb4484lu, 0xe99c7026b45f7e41lu); }
+    case 7: { return vec4(0xfe1deb1cb129a73elu, 0xe88235f52ebb4484lu,
+                          0xe99c7026b45f7e41lu, 0x3991d639835339f4lu); }
+    case 8: { return vec4(0xe88235f52ebb4484lu, 0xe99c7026b45f7e41lu,
+                          0x3991d639835339f4lu, 0x9c845f8bbdf9283blu); }
+    case 9: { return vec4(0xe99c7026b45f7e41lu, 0x3991d639835339f4lu,
+                          0x9c845f8bbdf9283blu, 0x1ff897ffde05980flu); }
+    case 10: { return vec4(0x3991d639835339f4lu, 0x9c845f8bbdf9283blu,
+                           0x1ff897ffde05980flu, 0xef2f118b5a0a6d1flu); }
+    case 11: { return vec4(0x9c845f8bbdf9283blu, 0x1ff897ffde05980flu,
+                           0xef2f118b5a0a6d1flu, 0x6d367ecf27cb09b7lu); }
+    case 12: { return vec4(0x1ff897ffde05980flu, 0xef2f118b5a0a6d1flu,
+                           0x6d367ecf27cb09b7lu, 0x4f463f669e5fea2dlu); }
+    case 13: { return vec4(0xef2f118b5a0a6d1flu, 0x6d367ecf27cb09b7lu,
+                           0x4f463f669e5fea2dlu, 0x7527bac7ebe5f17blu); }
+    case 14: { return vec4(0x6d367ecf27cb09b7lu, 0x4f463f669e5fea2dlu,
+                           0x7527bac7ebe5f17blu, 0x3d0739f78a5292ealu); }
+    case 15: { return vec4(0x4f463f669e5fea2dlu, 0x7527bac7ebe5f17blu,
+                           0x3d0739f78a5292ealu, 0x6bfb5fb11f8d5d08lu); }
+    default: { return vec4(0x7527bac7ebe5f17blu, 0x3d0739f78a5292ealu,
+                           0x6bfb5fb11f8d5d08lu, 0x56033046fc7b6bablu); }
+  }
+}
 
 // exp(x) = 1 + x + x^2 * this(x), for |x| up to 0.35.
 fn exp_series(x: Real) -> Real {

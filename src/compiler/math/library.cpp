@@ -105,7 +105,6 @@ const Type* Importer::copy(const Type& original) {
     case Type::Kind::none: return types.none();
     case Type::Kind::scalar:
     case Type::Kind::vector: return types.vector(original.scalar, original.width());
-    case Type::Kind::array: return types.array(copy(*original.element), original.count);
     case Type::Kind::pointer: return types.pointer(original.space, copy(*original.element));
     default: fail(ErrorCode::internal, "the math library cannot use {}", name_of(original));
   }

@@ -18,15 +18,18 @@ fn pow(x: Real, y: Real) -> Real {
   return select(size, times_sign(size, x), floor(0.5 * y) != 0.5 * y);
 }
 
+// One step of Halley's method, which triples the correct bits.
+fn improve_cube_root(root: Real, a: Real) -> Real {
+  let cube = root * root * root;
+  return root * fma(2, a, cube) / fma(2, cube, a);
+}
+
 fn cbrt(x: Real) -> Real {
   // The offset keeps the division from seeing a negative exponent.
   let raised = u32(exponent(x) + 3 * bias);
   let a = scale_normal(mantissa(x), i32(raised % 3));
-  var root = fma(a, 0.15, 0.9);
-  for (var step = 0; step < cbrt_steps; step++) {
-    let cube = root * root * root;
-    root *= fma(2, a, cube) / fma(2, cube, a);
-  }
+  var root = improve_cube_root(fma(a, 0.15, 0.9), a);
+  if word_bits == 64 { root = improve_cube_root(root, a); }
   // With a = root^3 (1 + d), the binomial series of (1 + d)^(1/3) gives the other half of the bits.
   root = upper_half(root);
   let cube = exact_product(root * root, root);

@@ -21,10 +21,7 @@ fn shifted_word(upper: Word, lower: Word, shift: u32) -> Word {
 // Hanek saw, the earlier bits of 2/pi only add whole turns, so three words of it are enough.
 fn count_quadrants(x: Real) -> vec2<Word> {
   let start = u32(exponent(x)) + word_bits - fraction_bits - 2;
-  var words: vec4<Word>;
-  for (var i = 0u; i < 4; i++) {
-    words = vec4(words.yzw, two_over_pi_words[start / word_bits + i]);
-  }
+  let words = two_over_pi_words(start / word_bits);
   let first = shifted_word(words.x, words.y, start % word_bits);
   let second = shifted_word(words.y, words.z, start % word_bits);
   let third = shifted_word(words.z, words.w, start % word_bits);
