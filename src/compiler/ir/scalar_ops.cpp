@@ -171,6 +171,12 @@ void scale_lanes(Bits* result, const Bits* a, const Bits* b, const Bits* /*c*/, 
   }
 }
 
+// For some huge angles next to a multiple of pi/2, glibc's double functions are over 4 ULP off.
+template <double (*Plain)(double), long double (*Extended)(long double)>
+double of_angle(double angle) {
+  return std::fabs(angle) < 0x1p26 ? Plain(angle) : static_cast<double>(Extended(angle));
+}
+
 template <class T>
 LaneFunction transcendental_function(Op op) {
   switch (op) {
@@ -185,9 +191,9 @@ LaneFunction transcendental_function(Op op) {
     case Op::cbrt: return lanes<T, T>([](double a) { return std::cbrt(a); });
     case Op::hypot: return lanes<T, T>([](double a, double b) { return std::hypot(a, b); });
     case Op::erf: return lanes<T, T>([](double a) { return std::erf(a); });
-    case Op::sin: return lanes<T, T>([](double a) { return std::sin(a); });
-    case Op::cos: return lanes<T, T>([](double a) { return std::cos(a); });
-    case Op::tan: return lanes<T, T>([](double a) { return std::tan(a); });
+    case Op::sin: return lanes<T, T>([](double a) { return of_angle<std::sin, std::sin>(a); });
+    case Op::cos: return lanes<T, T>([](double a) { return of_angle<std::cos, std::cos>(a); });
+    case Op::tan: return lanes<T, T>([](double a) { return of_angle<std::tan, std::tan>(a); });
     case Op::asin: return lanes<T, T>([](double a) { return std::asin(a); });
     case Op::acos: return lanes<T, T>([](double a) { return std::acos(a); });
     case Op::atan: return lanes<T, T>([](double a) { return std::atan(a); });
