@@ -47,7 +47,8 @@ class DeviceMath : public OnDevice {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(On, DeviceMath, testing::Values("check", "cpu", "cuda", "vulkan"), device_name);
+INSTANTIATE_TEST_SUITE_P(On, DeviceMath, testing::Values("check", "cpu", "cuda", "vulkan"),
+                         device_name);
 
 TEST_P(DeviceMath, FunctionsOfF32AreAccurate) { expect_all_accurate<float>(); }
 
