@@ -32,34 +32,44 @@ Array Array::operator~() const { return invert(*this); }
 Array Array::operator!() const { return logical_not(*this); }
 
 const Array& Array::operator+=(const Operand& value) const {
-  return arrays::update(*this, Function::add, value);
+  arrays::update(*this, Function::add, value);
+  return *this;
 }
 const Array& Array::operator-=(const Operand& value) const {
-  return arrays::update(*this, Function::subtract, value);
+  arrays::update(*this, Function::subtract, value);
+  return *this;
 }
 const Array& Array::operator*=(const Operand& value) const {
-  return arrays::update(*this, Function::multiply, value);
+  arrays::update(*this, Function::multiply, value);
+  return *this;
 }
 const Array& Array::operator/=(const Operand& value) const {
-  return arrays::update(*this, Function::divide, value);
+  arrays::update(*this, Function::divide, value);
+  return *this;
 }
 const Array& Array::operator%=(const Operand& value) const {
-  return arrays::update(*this, Function::remainder, value);
+  arrays::update(*this, Function::remainder, value);
+  return *this;
 }
 const Array& Array::operator&=(const Operand& value) const {
-  return arrays::update(*this, Function::bitwise_and, value);
+  arrays::update(*this, Function::bitwise_and, value);
+  return *this;
 }
 const Array& Array::operator|=(const Operand& value) const {
-  return arrays::update(*this, Function::bitwise_or, value);
+  arrays::update(*this, Function::bitwise_or, value);
+  return *this;
 }
 const Array& Array::operator^=(const Operand& value) const {
-  return arrays::update(*this, Function::bitwise_xor, value);
+  arrays::update(*this, Function::bitwise_xor, value);
+  return *this;
 }
 const Array& Array::operator<<=(const Operand& value) const {
-  return arrays::update(*this, Function::left_shift, value);
+  arrays::update(*this, Function::left_shift, value);
+  return *this;
 }
 const Array& Array::operator>>=(const Operand& value) const {
-  return arrays::update(*this, Function::right_shift, value);
+  arrays::update(*this, Function::right_shift, value);
+  return *this;
 }
 
 }  // namespace weft

@@ -52,7 +52,7 @@ void run(const Task& task) {
     launch_map(device, program, storage, buffer, {0, dense_strides(program.shape)});
   }
   storage.buffer = std::move(buffer);
-  storage.device = std::move(device);
+  storage.device = device;
   storage.operation.reset();
 }
 

@@ -104,7 +104,7 @@ void assign(const Array& target, const Operand& value) {
   write("assign", view, source);
 }
 
-const Array& update(const Array& target, Function function, const Operand& value) {
+void update(const Array& target, Function function, const Operand& value) {
   const std::string_view name = info_of(function).name;
   const View& view = view_of(name, target);
   const auto lock = lock_graph();
@@ -118,7 +118,6 @@ const Array& update(const Array& target, Function function, const Operand& value
          name, name_of(result.dtype()), name_of(target.dtype()));
   }
   write(name, view, result);
-  return target;
 }
 
 }  // namespace weft::arrays

@@ -13,7 +13,7 @@ void prepare_write(std::string_view operation, const View& view);
 /// Writes `value` into `target`, as `Array::assign` says.
 void assign(const Array& target, const Operand& value);
 
-/// Sets `target` to `function(target, value)` in one pass, and returns it.
-const Array& update(const Array& target, Function function, const Operand& value);
+/// Sets `target` to `function(target, value)` in one pass.
+void update(const Array& target, Function function, const Operand& value);
 
 }  // namespace weft::arrays
