@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <charconv>
 #include <climits>
 #include <cstdio>
 #include <memory>
@@ -70,10 +71,23 @@ class Input {
 /// Everything up to and including the last slash.
 std::string folder_of(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
 
-/// Where `path` leads, whether or not a file is there yet.
+/// The descriptor of this process that `path` stands for, as /dev/fd/1 does.
+std::optional<int> descriptor_named(std::string_view path) {
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    if (!path.starts_with(folder)) continue;
+    int number = 0;
+    const char* last = path.data() + path.size();
+    const auto [end, error] = std::from_chars(path.data() + folder.size(), last, number);
+    if (error == std::errc() && end == last) return number;
+  }
+  return std::nullopt;
+}
+
+/// Where `path` leads, whether or not a file is there yet. The name of a descriptor ends the way.
 std::string follow_links(const std::string& path) {
   std::string current = path;
   for (int depth = 0; depth < 40; ++depth) {
+    if (descriptor_named(current)) return current;
     std::string link(PATH_MAX, '\0');
     const ssize_t length = ::readlink(current.c_str(), link.data(), link.size());
     if (length <= 0) return current;
@@ -81,6 +95,28 @@ std::string follow_links(const std::string& path) {
     current = link.starts_with('/') ? link : folder_of(current) + link;
   }
   fail_on("write", path, ELOOP);
+}
+
+/// Calls `create` with names beside `target` until one is free, and gives that name.
+template <class Create>
+std::string create_temporary(const std::string& path, const std::string& target, Create create) {
+  static std::atomic<std::uint64_t> serial = 0;
+  while (true) {
+    std::string name = formatted("{}.weft-{}-{}.tmp", folder_of(target), ::getpid(), serial++);
+    if (create(name.c_str())) return name;
+    if (errno != EEXIST) fail_on("write", path);
+  }
+}
+
+/// A file in `folder` that has no name yet, so that a process that is killed leaves nothing behind.
+/// -1 where the system cannot make one, or could not name it later.
+int open_unnamed([[maybe_unused]] const std::string& folder, [[maybe_unused]] mode_t mode) {
+#ifdef O_TMPFILE
+  if (::access("/proc/self/fd", X_OK) == 0) {
+    return ::open((folder + ".").c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+  }
+#endif
+  return -1;
 }
 
 }  // namespace
@@ -109,23 +145,29 @@ MappedFile::~MappedFile() {
 
 AtomicFile::AtomicFile(std::string path, Access access) : path_(std::move(path)) {
   if (path_.empty()) fail_on("write", path_, ENOENT);
+  const bool usual = access == Access::usual;
+  std::string target = usual ? follow_links(path_) : path_;
   Status existing{};
-  const bool exists = access == Access::usual && ::stat(path_.c_str(), &existing) == 0;
-  if (exists && !S_ISREG(existing.st_mode)) {
-    descriptor_ = ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
+  const bool exists = usual && ::stat(path_.c_str(), &existing) == 0;
+  // Replacing the file behind a descriptor would lose what others write through it.
+  const std::optional<int> given = usual ? descriptor_named(target) : std::nullopt;
+  if (given || (exists && !S_ISREG(existing.st_mode))) {
+    descriptor_ =
+        given ? ::fcntl(*given, F_DUPFD_CLOEXEC, 0) : ::open(path_.c_str(), O_WRONLY | O_CLOEXEC);
     if (descriptor_ < 0) fail_on("write", path_);
     return;
   }
   if (exists && ::access(path_.c_str(), W_OK) != 0) fail_on("write", path_);
 
-  target_ = access == Access::usual ? follow_links(path_) : path_;
-  const mode_t mode = access == Access::owner || exists ? 0600 : 0666;
-  static std::atomic<std::uint64_t> serial = 0;
-  do {
-    temporary_ = formatted("{}.weft-{}-{}.tmp", folder_of(target_), ::getpid(), serial++);
-    descriptor_ = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-  } while (descriptor_ < 0 && errno == EEXIST);
-  if (descriptor_ < 0) fail_on("write", path_);
+  target_ = std::move(target);
+  const mode_t mode = !usual || exists ? 0600 : 0666;
+  descriptor_ = open_unnamed(folder_of(target_), mode);
+  if (descriptor_ < 0) {
+    temporary_ = create_temporary(path_, target_, [&](const char* name) {
+      descriptor_ = ::open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+      return descriptor_ >= 0;
+    });
+  }
   if (exists) {
     // Only some users may give a file away, and only some file systems keep modes.
     std::ignore = ::fchown(descriptor_, existing.st_uid, existing.st_gid);
@@ -152,6 +194,13 @@ void AtomicFile::write(std::span<const std::byte> bytes) {
 }
 
 void AtomicFile::commit() {
+  if (descriptor_ >= 0 && !target_.empty() && temporary_.empty()) {
+    // A link cannot replace a file, so an unnamed one takes a temporary name first.
+    const std::string self = formatted("/proc/self/fd/{}", descriptor_);
+    temporary_ = create_temporary(path_, target_, [&](const char* name) {
+      return ::linkat(AT_FDCWD, self.c_str(), AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    });
+  }
   if (::close(std::exchange(descriptor_, -1)) != 0) fail_on("write", path_);
   if (temporary_.empty()) return;
   if (std::rename(temporary_.c_str(), target_.c_str()) != 0) fail_on("write", path_);

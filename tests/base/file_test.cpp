@@ -56,6 +56,28 @@ TEST_F(Files, AnAbandonedWriteLeavesTheOldFileAndNothingElse) {
   EXPECT_EQ(list_files(folder.path()).size(), 1);
 }
 
+TEST_F(Files, AKilledWriterLeavesNothing) {
+  const int unnamed = ::open(folder.path().c_str(), O_WRONLY | O_TMPFILE, 0600);
+  if (unnamed < 0) GTEST_SKIP() << "the file system has no unnamed files";
+  ::close(unnamed);
+  EXPECT_FALSE(holds_in_child([&] {
+    AtomicFile file(path);
+    file.write("part");
+    return std::raise(SIGKILL) == 0;
+  }));
+  EXPECT_TRUE(list_files(folder.path()).empty());
+}
+
+TEST_F(Files, ADescriptorIsWrittenThroughAndItsFileIsNotReplaced) {
+  write_file(path, "old ");
+  const int appending = ::open(path.c_str(), O_WRONLY | O_APPEND);
+  fs::create_symlink("/proc/self/fd/" + std::to_string(appending), folder / "stdout");
+  write_file(folder / "stdout", "new ");
+  write_file("/dev/fd/" + std::to_string(appending), "newer");
+  ::close(appending);
+  EXPECT_EQ(read_file(path), "old new newer");
+}
+
 TEST_F(Files, AWriteThatRanOutOfRoomCannotBeCommitted) {
   write_file(path, "old");
   EXPECT_TRUE(holds_in_child([&] {
