@@ -1,8 +1,10 @@
 #include <cmath>
+#include <latch>
 #include <thread>
 
 #include "array/evaluation/kernel_table.hpp"
 #include "fixture.hpp"
+#include "support/scratch.hpp"
 
 namespace weft::test {
 namespace {
@@ -155,6 +157,21 @@ TEST_P(Laziness, ThreadsShareArraysAndExpressions) {
   for (std::thread& thread : threads) thread.join();
   for (int id = 0; id < 4; ++id) EXPECT_EQ(totals[id], 25 * 500 * (499 + id));
   EXPECT_THAT(doubles(counter), Each(100));
+}
+
+TEST(LazyChains, AForkWhileAnotherThreadEvaluatesGivesTheChildAnErrorAndNotAHang) {
+  const auto build = [] { return (zeros({2}) + 1).size() == 2; };
+  std::latch held(1), forked(1);
+  std::thread evaluating([&] {
+    const auto lock = arrays::lock_graph();
+    held.count_down();
+    forked.wait();
+  });
+  held.wait();
+  EXPECT_TRUE(holds_in_child([&] { return bool(fails(ErrorCode::device_lost, {"fork"}, build)); }));
+  forked.count_down();
+  evaluating.join();
+  EXPECT_TRUE(holds_in_child(build));
 }
 
 TEST_P(Laziness, AnExpressionSurvivesRunningOutOfMemory) {
