@@ -33,6 +33,21 @@ void require_type(std::string_view operation, DType dtype, const BindingInfo& bi
        binding.layout.type, name_of(dtype));
 }
 
+// Rows of three would fill an array of `vec3` without complaint, and shifted by the padding.
+void require_padding(std::string_view operation, const Shape& shape, const BindingInfo& binding) {
+  if (shape.size() < 2 || shape.back() != 3) return;
+  for (const Layout* outer = &binding.layout; outer->kind == Layout::Kind::array;) {
+    const Layout& row = outer->parts[0];
+    if (row.kind == Layout::Kind::array && row.count == 3 && row.size != outer->stride) {
+      fail(ErrorCode::invalid_argument,
+           "{}: the variable is {}, which pads each three numbers to four, but the array's shape "
+           "is {}; give it a last axis of 4",
+           operation, binding.layout.type, text_of(shape));
+    }
+    outer = &row;
+  }
+}
+
 bool is_aligned(const View& view, std::uint64_t alignment) {
   const std::uint64_t offset = view.walk.offset * size_of(view.storage->dtype);
   return (view.storage->address + offset) % alignment == 0;
@@ -44,6 +59,7 @@ RawBuffer Array::bind(const Device& device, const BindingInfo& binding) const {
   const std::string operation = "argument '" + binding.name + "'";
   const View& view = view_of(operation, *this);
   require_type(operation, dtype(), binding);
+  require_padding(operation, view.shape, binding);
   const auto lock = lock_graph();
   require_free_for(operation, *view.storage, device);
   if (binding.writes) prepare_write(operation, view);

@@ -75,6 +75,18 @@ TEST_P(ArrayArguments, TheTypeMustMatchUnlessTheVariableMixesScalars) {
   EXPECT_THAT(doubles(words), ElementsAre(7, 0x40e00000));
 }
 
+TEST_P(ArrayArguments, RowsOfThreeDoNotFillPaddedVectors) {
+  const auto run = [&](const std::string& element, const Array& points) {
+    const Kernel mark = device.kernel("var<storage, read_write> points: array<" + element + R"(>;
+      @compute @workgroup_size(1) fn main() { points[1][0] = 7; })");
+    mark.run({.groups = 1}, {{"points", points}});
+    return points[{1, 0}].item<float>();
+  };
+  EXPECT_TRUE(refused({"points", "(4, 3)", "pads"}, [&] { run("vec3f", zeros({4, 3})); }));
+  EXPECT_EQ(run("vec3f", zeros({3, 4})), 7);
+  EXPECT_EQ(run("array<f32, 3>", zeros({4, 3})), 7);
+}
+
 TEST_P(ArrayArguments, AnArrayPinnedElsewhereIsRefused) {
   const Array a = ones({2}).pin(open_device(GetParam() == "cpu" ? "check" : "cpu"));
   EXPECT_TRUE(refused({"signal", "pinned"}, [&] { scale(a, 2); }));
