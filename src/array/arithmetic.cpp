@@ -32,7 +32,11 @@ Array sign(const Operand& x) { return unary(Function::sign, x); }
 Array square(const Operand& x) { return unary(Function::square, x); }
 Array floor(const Operand& x) { return unary(Function::floor, x); }
 Array ceil(const Operand& x) { return unary(Function::ceil, x); }
-Array round(const Operand& x) { return unary(Function::round, x); }
+Array round(const Operand& x) {
+  // Unlike `floor` and its kin, NumPy's `round` makes floats of booleans.
+  if (arrays::common_type("round", {&x}) == DType::boolean) return astype(x, DType::f16);
+  return unary(Function::round, x);
+}
 Array trunc(const Operand& x) { return unary(Function::trunc, x); }
 Array sqrt(const Operand& x) { return unary(Function::sqrt, x); }
 Array rsqrt(const Operand& x) { return unary(Function::rsqrt, x); }

@@ -16,6 +16,10 @@ namespace {
 
 std::uint64_t axis_mask(std::string_view name, const Axes& axes, const Shape& shape) {
   if (!axes.list) return ~std::uint64_t{0};
+  // As in NumPy, a scalar passes for an array of one axis.
+  if (shape.empty() && axes.list->size() == 1) {
+    if (const int axis = axes.list->front(); axis == 0 || axis == -1) return 0;
+  }
   std::uint64_t mask = 0;
   for (const int axis : *axes.list) {
     const std::uint64_t bit = std::uint64_t{1} << checked_axis(name, axis, shape);

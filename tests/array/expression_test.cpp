@@ -122,6 +122,24 @@ TEST(Expression, SubscriptsCallsAndLists) {
   });
 }
 
+TEST(Expression, NumbersBeyondATypeDivideCompareAndClip) {
+  expect_results({
+      {"bytes / 2**64", DType::f64, {2}, {0x1p-64 * 200, 0x1p-64 * 100}},
+      {"full(1, 2**64 - 1) < 2**64", DType::boolean, {1}, {1}},
+      {"-2**63 - 1 >= full(1, -2**63)", DType::boolean, {1}, {0}},
+      {"clip(bytes, None, 300)", DType::u8, {2}, {200, 100}},
+      {"clip(bytes, -1)", DType::u8, {2}, {200, 100}},
+      {"clip(bytes, max=150)", DType::u8, {2}, {150, 100}},
+  });
+}
+
+TEST(Expression, AScalarReducesAlongItsFirstOrLastAxis) {
+  expect_results({
+      {"sum(a[1, 2], axis=0)", DType::f32, {}, {6}},
+      {"max(a[1, 2], axis=-1, keepdims=True)", DType::f32, {}, {6}},
+  });
+}
+
 TEST(Expression, AVariableHidesAConstantButNotAFunction) {
   EXPECT_EQ(evaluate("abs(e) + abs", {{"e", -3}, {"abs", 4}}).item<int>(), 7);
 }

@@ -68,6 +68,7 @@ TEST(ArrayTypes, ResultsHaveNumPysTypes) {
   EXPECT_EQ(hypot(one(u8), one(i8)).dtype(), f16);
   EXPECT_EQ(hypot(one(boolean), 2).dtype(), f64);
   EXPECT_EQ(floor(one(u8)).dtype(), u8);
+  EXPECT_EQ(round(one(boolean)).dtype(), f16);
   EXPECT_EQ(square(one(boolean)).dtype(), i8);
   EXPECT_EQ(pow(one(i32), 2.0).dtype(), f64);
   EXPECT_EQ((one(f64) < 1).dtype(), boolean);
@@ -101,6 +102,7 @@ TEST(ArrayErrors, NameAWrongShapeOrAxis) {
   EXPECT_TRUE(refused({"add", "(2, 3) and (2,)"}, [&] { a + zeros({2}); }));
   EXPECT_TRUE(refused({"zeros", "(2, -1)"}, [] { zeros({2, -1}); }));
   EXPECT_TRUE(refused({"sum", "axis 2", "(2, 3)"}, [&] { sum(a, {.axis = 2}); }));
+  EXPECT_TRUE(refused({"sum", "axis 1", "()"}, [] { sum(zeros({}), {.axis = 1}); }));
   EXPECT_TRUE(refused({"max", "-2", "twice"}, [&] { max(a, {.axis = {0, -2}}); }));
   EXPECT_TRUE(refused({"reshape", "(2, 3)", "(4, -1)"}, [&] { reshape(a, {4, -1}); }));
   EXPECT_TRUE(refused({"reshape", "(-1, -1)"}, [&] { reshape(a, {-1, -1}); }));

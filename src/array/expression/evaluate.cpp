@@ -6,6 +6,7 @@
 
 #include "array/expression/functions.hpp"
 #include "array/expression/parser.hpp"
+#include "array/graph/types.hpp"
 #include "base/format.hpp"
 #include "base/suggest.hpp"
 #include "weft/expression.hpp"
@@ -89,14 +90,17 @@ Value unary(std::string_view symbol, const Value& operand) {
   return {symbol == "-" ? -array : symbol == "~" ? ~array : +array};
 }
 
-/// An operator's operand. An integer too wide for any element can still meet floats.
-Operand operand_beside(const Value& value, const Value& other) {
+/// An operator's operand. An integer too wide for any element can still meet floats, divide, and be
+/// compared.
+Operand operand_beside(std::string_view symbol, const Value& value, const Value& other) {
   const auto* scalar = value.as<Scalar>();
   const auto* array = other.as<Array>();
-  if (scalar && !fits_number(*scalar) && array &&
-      std::ranges::count(std::array{DType::f16, DType::bf16, DType::f32, DType::f64},
-                         array->dtype())) {
-    return real_of(*scalar);
+  if (scalar && !fits_number(*scalar) && array) {
+    constexpr auto comparisons =
+        std::to_array<std::string_view>({"<", "<=", ">", ">=", "==", "!="});
+    if (symbol == "/" || arrays::is_real(array->dtype())) return real_of(*scalar);
+    // It lies beyond every element, which its rounded value might not.
+    if (std::ranges::count(comparisons, symbol) > 0) return 2 * real_of(*scalar);
   }
   if (value.as<Sequence>() && !array) {
     fail(ErrorCode::invalid_argument,
@@ -111,7 +115,7 @@ Value binary(std::string_view symbol, const Value& left, const Value& right) {
     if (left.as<Scalar>() && right.as<Scalar>()) {
       return {scalar_binary(symbol, *left.as<Scalar>(), *right.as<Scalar>())};
     }
-    return {apply(operand_beside(left, right), operand_beside(right, left))};
+    return {apply(operand_beside(symbol, left, right), operand_beside(symbol, right, left))};
   }
   fail(ErrorCode::unsupported, "the matrix product '{}' is not built in yet", symbol);
 }

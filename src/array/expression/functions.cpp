@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "array/graph/types.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::expression {
@@ -107,9 +108,14 @@ Array call_where(const Call& call) {
 
 Array call_clip(const Call& call) {
   const Array x = call.get(0, to_array);
-  if (!call.given(1)) return call.given(2) ? minimum(x, call.get(2, to_operand)) : copy(x);
-  if (!call.given(2)) return maximum(x, call.get(1, to_operand));
-  return clip(x, call.get(1, to_operand), call.get(2, to_operand));
+  if (!call.given(1) && !call.given(2)) return copy(x);
+  const Operand bound = call.get(call.given(1) ? 1 : 2, to_operand);
+  if (call.given(1) && call.given(2)) return clip(x, bound, call.get(2, to_operand));
+  // `clip` takes a bound that the type cannot hold, which `minimum` and `maximum` refuse.
+  if (bound.number() && !arrays::fits(*bound.number(), x.dtype())) {
+    return call.given(1) ? clip(x, bound, UINT64_MAX) : clip(x, INT64_MIN, bound);
+  }
+  return call.given(1) ? maximum(x, bound) : minimum(x, bound);
 }
 
 std::vector<Function> make_functions() {
