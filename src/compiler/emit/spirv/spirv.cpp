@@ -2,6 +2,7 @@
 
 #include "compiler/emit/spirv/functions.hpp"
 #include "compiler/emit/spirv/legalize.hpp"
+#include "compiler/emit/spirv/llvmpipe.hpp"
 #include "compiler/emit/spirv/refine.hpp"
 #include "compiler/ir/validate.hpp"
 #include "compiler/math/portable_math.hpp"
@@ -28,7 +29,9 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
                          .unchecked = options.unchecked,
                          .validate = options.validate});
   legalize(module);
-  if (!options.fast_math) {
+  if (options.is_llvmpipe) {
+    work_around_llvmpipe(module);
+  } else if (!options.fast_math) {
     fuse_products(module);
     if (options.approximates_division) refine_quotients_and_roots(module);
   }

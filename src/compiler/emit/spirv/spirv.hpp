@@ -58,6 +58,7 @@ struct SpirvOptions {
   /// Whether, as on a GPU, f32 quotients and roots are approximate and fma rounds once. They are
   /// then corrected, unless `fast_math`.
   bool approximates_division = false;
+  bool is_llvmpipe = false;  ///< Works around the faults of Mesa's software driver.
 };
 
 /// Where one binding's argument goes.
