@@ -22,6 +22,7 @@ class Repairs {
   Node* operator()(Node& node) const {
     if (!node.type->is_scalar()) return &node;
     const Scalar scalar = node.type->scalar;
+    if (node.op == Op::builtin_value) return count_subgroups(node);
     if (node.op >= Op::subgroup_broadcast && node.op <= Op::quad_swap_diagonal) {
       return bit_width(scalar) == 64 ? move_in_halves(node) : &node;
     }
@@ -36,6 +37,13 @@ class Repairs {
   Term operand(const Node& node, std::size_t i) const { return {builder_, node.operands[i]}; }
   Term bitcast(Term value, Scalar to) const {
     return value.with(builder_.bitcast(value, builder_.types().scalar(to)));
+  }
+
+  // Its own count leaves out a last subgroup that is not full.
+  Node* count_subgroups(Node& node) const {
+    if (static_cast<BuiltinValue>(node.literals[0]) != BuiltinValue::num_subgroups) return &node;
+    const Term width(builder_, builder_.builtin_value(BuiltinValue::subgroup_size, node.type));
+    return (width + width.integer(builder_.module.invocations() - 1)) / width;
   }
 
   // A shuffle of 64 bits crashes it.
