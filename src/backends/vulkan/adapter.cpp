@@ -201,6 +201,13 @@ emit::SpirvOptions spirv_options_of(const DeviceFeatures& features, const Proper
                                 .f32 = v12.shaderSignedZeroInfNanPreserveFloat32 != VK_FALSE,
                                 .f64 = v12.shaderSignedZeroInfNanPreserveFloat64 != VK_FALSE};
   options.preserves_subnormals = subnormals_of(v12);
+  if (v12.shaderRoundingModeRTEFloat16 && v12.shaderRoundingModeRTEFloat32 &&
+      v12.shaderRoundingModeRTEFloat64) {
+    options.rounds_to_nearest = {.f16 = true, .f32 = true, .f64 = true};
+  }
+  options.approximates_division =
+      properties.all.properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU;
+  options.is_llvmpipe = v12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
   return options;
 }
 

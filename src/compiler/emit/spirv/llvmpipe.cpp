@@ -28,9 +28,12 @@ class Repairs {
     }
     if (!is_float(scalar)) return &node;
     if (node.op >= Op::add && node.op <= Op::divide) return avoid_plus_zero(node);
-    if (node.op == Op::fma) return scalar == Scalar::f64 ? fma_in_pieces(node) : wider_fma(node);
     const bool rounds = node.op == Op::round || node.op == Op::trunc;
     return rounds && scalar == Scalar::f64 ? round_size(node) : &node;
+  }
+
+  Node* fma(const Node& node) const {
+    return node.type->scalar == Scalar::f64 ? fma_in_pieces(node) : wider_fma(node);
   }
 
  private:
@@ -161,6 +164,12 @@ void stop_spare_lanes(Module& module) {
 }
 
 }  // namespace
+
+void emulate_fma(Module& module) {
+  passes::rewrite(module, [](Builder& builder, Node& node) {
+    return node.op == Op::fma ? Repairs(builder).fma(node) : &node;
+  });
+}
 
 void work_around_llvmpipe(Module& module) {
   passes::rewrite(module, [](Builder& builder, Node& node) { return Repairs(builder)(node); });

@@ -4,8 +4,12 @@
 
 namespace weft::spirv {
 
-/// Rewrites what Mesa's software driver (as of 22.3) gets wrong or crashes on, and emulates the fma
-/// that it lacks. Needs `legalize` first. May change the shape of the workgroup, but not its size.
+/// Mesa's software driver rounds the product in an fma. Afterwards none is left, and what stands
+/// for one is within 1 ULP. Needs `legalize` first.
+void emulate_fma(ir::Module& module);
+
+/// Rewrites what that driver (as of 22.3) gets wrong or crashes on. Needs `legalize` first. May
+/// change the shape of the workgroup, but not its size.
 void work_around_llvmpipe(ir::Module& module);
 
 }  // namespace weft::spirv

@@ -30,6 +30,7 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
                          .validate = options.validate});
   legalize(module);
   if (options.is_llvmpipe) {
+    if (!options.fast_math) emulate_fma(module);
     work_around_llvmpipe(module);
   } else if (!options.fast_math) {
     fuse_products(module);
