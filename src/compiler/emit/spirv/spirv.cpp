@@ -14,11 +14,13 @@ namespace {
 using ir::Scalar;
 using namespace weft::spirv;
 
-// This comes last, since the library needs neither its products fused nor its quotients refined.
+// This comes late, since the library needs neither an exact fma nor its quotients refined. An
+// exported module keeps the driver's functions, as other WGSL compilers do.
 void link_math(ir::Module& module, const SpirvOptions& options) {
   const std::size_t functions_before = module.functions.size();
+  const bool is_accurate = options.arguments == SpirvArguments::addresses && !options.fast_math;
   passes::use_portable_math(
-      module, {.replaces = options.fast_math ? passes::missing_from_glsl : passes::every_function});
+      module, {.replaces = is_accurate ? passes::every_function : passes::missing_from_glsl});
   if (module.functions.size() != functions_before) legalize(module);
 }
 
@@ -29,14 +31,12 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
                          .unchecked = options.unchecked,
                          .validate = options.validate});
   legalize(module);
-  if (options.is_llvmpipe) {
-    if (!options.fast_math) emulate_fma(module);
-    work_around_llvmpipe(module);
-  } else if (!options.fast_math) {
-    fuse_products(module);
+  if (!options.fast_math) {
+    options.is_llvmpipe ? emulate_fma(module) : fuse_products(module);
     if (options.approximates_division) refine_quotients_and_roots(module);
   }
   link_math(module, options);
+  if (options.is_llvmpipe) work_around_llvmpipe(module);
   if (options.validate) ir::validate(module);
 }
 
