@@ -18,6 +18,30 @@ Node* both(Builder& builder, Node* first, Node* second) {
   return builder.op(Op::bit_and, {first, second});
 }
 
+bool holds_booleans(const Type& type) {
+  if (!type.is(Type::Kind::structure)) {
+    return type.element != nullptr ? holds_booleans(*type.element) : type.scalar == Scalar::boolean;
+  }
+  return std::ranges::any_of(type.members,
+                             [](const Member& member) { return holds_booleans(*member.type); });
+}
+
+// Whether the array of a run starts where a wide access can. A whole variable does; a part of one
+// does if each step to it keeps the alignment. Booleans shift what follows them, as each target
+// gives them its own size.
+bool is_aligned(const Node& run) {
+  const std::uint64_t alignment = std::min(run_type_of(run)->size, widest_access);
+  for (const Node* part = run.operands[0]; part->op == Op::member || part->op == Op::element;
+       part = part->operands[0]) {
+    const Type& whole = *part->operands[0]->type->element;
+    const std::uint64_t step =
+        part->op == Op::member ? whole.offset_of(part->literals[0]) : whole.stride;
+    if (step % alignment != 0) return false;
+    if (part->type->space == Space::workgroup && holds_booleans(whole)) return false;
+  }
+  return true;
+}
+
 // An index and the length that it must be under, in one unsigned type. A negative index is then
 // at least 2^31, which is why 32 bits serve only arrays that are shorter than that.
 struct Bound {
@@ -35,8 +59,9 @@ class Checker {
     if (node.op != Op::member && node.op != Op::element && !accesses_memory(node.op)) return &node;
     Node* valid = validity_[node.operands[0]];
     if (accesses_memory(node.op)) {
-      if (run_type_of(node) != nullptr && !safe_.contains(&node))
-        return check_run(builder, node, valid);
+      const bool is_run = run_type_of(node) != nullptr;
+      if (is_run && !is_aligned(node)) return split_run(builder, node, valid);
+      if (is_run && !safe_.contains(&node)) return check_run(builder, node, valid);
       node.guard = valid;
       return &node;
     }
@@ -73,6 +98,25 @@ class Checker {
     builder.inside(test->blocks[0],
                    [&] { builder.store(result, builder.index(node.operands[0], bound.index)); });
     return builder.load(result);
+  }
+
+  Node* split_run(Builder& builder, const Node& node, Node* valid) const {
+    const bool loads = node.op == Op::load_run;
+    const Bound bound = bound_of(builder, node);
+    std::vector<Node*> accesses(run_type_of(node)->count);
+    const Term size = bound.length.integer(std::ssize(accesses));
+    // Without this test, the positions of a far run would wrap back into the array.
+    valid = both(builder, valid, bound.index.apply(Op::less_equal, bound.length / size));
+    const Term first = bound.index * size;
+    for (std::uint32_t i = 0; i < accesses.size(); ++i) {
+      const Term position = first + first.integer(i);
+      Node* inside = both(builder, valid, position < bound.length);
+      Node* element = builder.element(node.operands[0], position);
+      accesses[i] = loads ? builder.load(element)
+                          : builder.store(element, builder.extract(node.operands[2], i));
+      accesses[i]->guard = inside;
+    }
+    return loads ? builder.construct(node.type, std::move(accesses)) : nullptr;
   }
 
   // A whole run is one wide access. Only the run that holds the array's end goes by elements.

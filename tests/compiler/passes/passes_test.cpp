@@ -118,6 +118,43 @@ TEST(BoundsChecks, TreatEachElementOfARunByItself) {
   EXPECT_THAT(run_lowered(source, {1, 2, 3, 4, 5, 6, 7}), ElementsAre(4, 3, 2, 11, 0, 7, 6));
 }
 
+TEST(Runs, StayWideOnlyWhereTheirArrayIsAligned) {
+  const std::pair<const char*, int> cases[] = {
+      {"storeRun(&s.first, n, array(1u, 2, 3, 4));", 1},
+      {"storeRun(&s.second, n, array(1u, 2, 3, 4));", 0},
+      {"storeRun(&s.second, 0, array(1u, 2, 3, 4));", 0},
+      {"storeRun(&s.second, n, array(1u, 2));", 1},
+      {"storeRun(&rows[i], 0, array(1u, 2));", 1},
+      {"storeRun(&rows[i], 0, array(1u, 2, 3, 4));", 0},
+      {"storeRun(&marked.values, 0, array(1u, 2, 3, 4));", 0},
+  };
+  for (const auto& [body, wide] : cases) {
+    const auto module = lowered(kernel(body, R"(
+      struct Pair { first: array<u32, 6>, second: array<u32, 8> }
+      struct Marked { marks: array<bool, 4>, values: array<u32, 4> }
+      var<workgroup> s: Pair;
+      var<workgroup> marked: Marked;
+      var<workgroup> rows: array<array<u32, 6>, 8>;)"));
+    const auto is_run = [](const ir::Node& node) { return ir::run_type_of(node) != nullptr; };
+    EXPECT_EQ(count_nodes(*module, is_run), wide) << body;
+  }
+}
+
+TEST(Runs, KeepTheirBoundsWhenTheyGoByElements) {
+  const std::string source = R"(
+    struct List { count: u32, items: array<u32> }
+    var<storage, read_write> list: List;
+    @compute @workgroup_size(4) fn main(@builtin(local_invocation_index) i: u32) {
+      let r = array(0, 1, -1, 0x40000000)[i];
+      let v = loadRun<4>(&list.items, r);
+      storeRun(&list.items, r, array(v[3], v[2], v[1], v[0] + 10));
+    })";
+  for (const bool long_arrays : {false, true}) {
+    EXPECT_THAT(run_lowered(source, {9, 1, 2, 3, 4, 5, 6, 7}, {.long_arrays = long_arrays}),
+                ElementsAre(9, 4, 3, 2, 11, 0, 7, 6));
+  }
+}
+
 TEST(Passes, LeavePaddingAsItWas) {
   const std::string source = R"(
     struct Record { tag: u32, rows: array<vec3u, 5> }
