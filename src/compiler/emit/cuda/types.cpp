@@ -65,7 +65,8 @@ std::string CudaTypes::declare(const Type& type) {
     end = member.offset + member.type->size;
   }
   pad_to(type.size, alignment_of(type));
-  std::string identifier = names_.claim(type.name);
+  // With an ending of its own, since a member would hide a type of the same name from the next.
+  std::string identifier = names_.claim(type.name) + "struct";
   declarations_ +=
       formatted("struct alignas({}) {} {{\n{}}};\n", alignment_of(type), identifier, body);
   fields_[&type] = std::move(fields);
