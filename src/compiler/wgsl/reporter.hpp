@@ -59,7 +59,4 @@ class Nesting {
   std::uint32_t& depth_;
 };
 
-/// "; did you mean 'x'?" for the candidate nearest to `name`, or nothing if none is near.
-std::string suggestion(std::string_view name, std::span<const std::string_view> candidates);
-
 }  // namespace weft::wgsl

@@ -4,6 +4,7 @@
 #include <limits>
 #include <map>
 
+#include "base/suggest.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
 
@@ -95,7 +96,7 @@ const Rule& rule_of(Context& context, const Attribute& attribute) {
   std::vector<std::string_view> names;
   for (const Rule& rule : rules) names.push_back(rule.name);
   context.fail(attribute.location, "unknown attribute '{}'{}", attribute.name,
-               suggestion(attribute.name, names));
+               did_you_mean(attribute.name, names));
 }
 
 void apply_filters(Context& context, const Attributes& attributes) {
@@ -121,7 +122,7 @@ void apply_filters(Context& context, const Attributes& attributes) {
     if (contains(known, rule.text)) continue;
     context.reporter.report(
         Severity::warning, rule.location,
-        formatted("unknown diagnostic rule '{}'{}", rule.text, suggestion(rule.text, known)));
+        formatted("unknown diagnostic rule '{}'{}", rule.text, did_you_mean(rule.text, known)));
   }
 }
 
@@ -131,7 +132,8 @@ void require_offered(Context& context, const Word& word, std::string_view what, 
   if (contains(absent, word.text)) {
     context.reporter.unsupported(word.location, formatted("the {} '{}'", what, word.text));
   }
-  context.fail(word.location, "unknown {} '{}'{}", what, word.text, suggestion(word.text, offered));
+  context.fail(word.location, "unknown {} '{}'{}", what, word.text,
+               did_you_mean(word.text, offered));
 }
 
 void check_argument_count(Context& context, const Attribute& attribute, const Rule& rule) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/suggest.hpp"
 #include "compiler/wgsl/semantics/attributes.hpp"
 #include "compiler/wgsl/semantics/call.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
@@ -131,7 +132,7 @@ Value lower_member(Context& context, const Value& base, const Expression& access
   context.fail(access.location, "{} has no member '{}'{}", shown(type), access.name,
                type->is_runtime_array() && access.name == "length"
                    ? "; use arrayLength(&...)"
-                   : suggestion(access.name, names));
+                   : did_you_mean(access.name, names));
 }
 
 Value lower_link(Context& context, const Value& left, const Expression& link) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/suggest.hpp"
 #include "compiler/wgsl/semantics/call.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
 
@@ -95,7 +96,7 @@ void refuse_name(Context& context, const Expression& expression, std::string_vie
     context.fail(where, "unknown {} '{}'; did you mean '{}'?", noun, name, own);
   }
   context.fail(where, "unknown {} '{}'{}", noun, name,
-               suggestion(name, nearby_names(context, only_types)));
+               did_you_mean(name, nearby_names(context, only_types)));
 }
 
 }  // namespace weft::wgsl

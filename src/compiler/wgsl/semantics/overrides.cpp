@@ -4,6 +4,7 @@
 #include <string>
 #include <unordered_map>
 
+#include "base/suggest.hpp"
 #include "compiler/wgsl/semantics/attributes.hpp"
 
 namespace weft::wgsl {
@@ -49,7 +50,7 @@ OverrideSlot& slot_named(const Source& source, std::span<OverrideSlot> slots,
     names.push_back(slot.declaration->name);
   }
   fail(ErrorCode::invalid_argument, "{} has no override '{}'{}", source.file, name,
-       suggestion(name, names));
+       did_you_mean(name, names));
 }
 
 }  // namespace

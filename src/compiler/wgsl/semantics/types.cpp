@@ -4,6 +4,7 @@
 #include <bit>
 #include <unordered_set>
 
+#include "base/suggest.hpp"
 #include "compiler/wgsl/semantics/attributes.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
@@ -145,7 +146,7 @@ std::size_t enumerant(Context& context, const Expression& expression, std::strin
   const auto found = std::find(names.begin(), names.end(), expression.name);
   if (found == names.end()) {
     context.fail(expression.location, "unknown {} '{}'{}", what, expression.name,
-                 suggestion(expression.name, names));
+                 did_you_mean(expression.name, names));
   }
   return found - names.begin();
 }
