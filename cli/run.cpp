@@ -49,7 +49,7 @@ void run(const RunOptions& options) {
       session.device().kernel(file.text(), file.options(options.entry, assignments));
   std::erase_if(assignments,
                 [&](const Assignment& given) { return file.has_override(given.name); });
-  const KernelVariables variables(kernel, assignments);
+  const KernelVariables variables(kernel, assignments, file.info().overrides);
   for (const std::string& name : options.printed) variables.require_given(name);
   for (const auto& [name, path] : destinations) {
     variables.require_uniform_type(name);

@@ -43,8 +43,10 @@ void warn_of_type(const std::string& name, const Layout& layout, DType given) {
                  name, layout.type, name_of(given)));
 }
 
-[[noreturn]] void fail_unknown(const Reflection& reflection, const std::string& name) {
+[[noreturn]] void fail_unknown(const Reflection& reflection, std::span<const std::string> overrides,
+                               const std::string& name) {
   std::vector<std::string_view> names(reflection.unused.begin(), reflection.unused.end());
+  names.insert(names.end(), overrides.begin(), overrides.end());
   for (const BindingInfo& binding : reflection.bindings) names.emplace_back(binding.name);
   fail(ErrorCode::invalid_argument, "the kernel has no variable or override '{}'{}", name,
        did_you_mean(name, names));
@@ -52,7 +54,8 @@ void warn_of_type(const std::string& name, const Layout& layout, DType given) {
 
 }  // namespace
 
-KernelVariables::KernelVariables(Kernel kernel, const std::vector<Assignment>& assignments)
+KernelVariables::KernelVariables(Kernel kernel, const std::vector<Assignment>& assignments,
+                                 std::span<const std::string> overrides)
     : kernel_(std::move(kernel)) {
   const Reflection& reflection = kernel_.reflection();
   std::map<std::string, std::vector<Assignment>> by_variable;
@@ -63,7 +66,7 @@ KernelVariables::KernelVariables(Kernel kernel, const std::vector<Assignment>& a
     } else if (std::ranges::count(reflection.unused, name) > 0) {
       placements_[assignment.name].unused = asarray(operand_of(assignment));
     } else {
-      fail_unknown(reflection, name);
+      fail_unknown(reflection, overrides, name);
     }
   }
   for (const BindingInfo& binding : reflection.bindings) bind(binding, by_variable[binding.name]);

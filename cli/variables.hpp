@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,10 @@ namespace weft::cli {
 /// The command line's values, laid out as a kernel's variables, and read back after it has run.
 class KernelVariables {
  public:
-  /// Loads the values and puts them on the kernel's device. None of them may be an override.
-  KernelVariables(Kernel kernel, const std::vector<Assignment>& assignments);
+  /// Loads the values and puts them on the kernel's device. None of them may be one of the
+  /// `overrides`, whose names serve to correct a misspelling.
+  KernelVariables(Kernel kernel, const std::vector<Assignment>& assignments,
+                  std::span<const std::string> overrides);
 
   /// What to run the kernel with. They refer to this object.
   std::vector<Argument> arguments() const;

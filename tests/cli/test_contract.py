@@ -154,6 +154,18 @@ def test_compile_prints_or_saves_one_entry_point(weft: Weft) -> None:
     assert "second" in weft(*line, "ir").stdout
 
 
+def test_compile_does_not_replace_its_source(weft: Weft) -> None:
+    line = ["compile", weft.write("k.wgsl", KERNEL), "--entry", "first", "--to", "cuda"]
+    assert "k.wgsl" in weft.refusal(*line, "-o", "./k.wgsl", status=2)
+    assert weft.files() == {"k.wgsl": KERNEL.encode()}
+
+
+@pytest.mark.parametrize("line", ["compile k.wgsl --to cuda", "run k.wgsl data=1 --groups 1"])
+def test_a_misspelled_override_gets_a_suggestion(weft: Weft, line: str) -> None:
+    weft.write("k.wgsl", KERNEL)
+    assert "did you mean 'step'?" in weft.refusal(*line.split(), "stpe=2", "--entry", "first")
+
+
 def test_a_failed_compile_leaves_its_output_as_it_was(weft: Weft) -> None:
     for name, text in {"bad.wgsl": BROKEN, "k.wgsl": KERNEL, "k.cu": "old"}.items():
         weft.write(name, text)
