@@ -53,6 +53,15 @@ install_build_packages() {
   install_packages "${missing[@]}"
 }
 
+# lavapipe, a Vulkan driver for the CPU, lets the tests run the Vulkan back end without a GPU.
+install_vulkan_driver() {
+  local missing=()
+  compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' >/dev/null || missing+=(mesa-vulkan-drivers)
+  [[ -e /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ]] ||
+    missing+=(vulkan-validationlayers)
+  install_packages "${missing[@]}"
+}
+
 # Makes $venv, with the packages of scripts/requirements.txt.
 install_python_tools() {
   if [[ -e $venv/complete && -x $venv/bin/python ]]; then return; fi

@@ -39,7 +39,9 @@ struct BinaryFunction {
 const BinaryFunction binary_functions[] = {
     {"pow", pow, powl}, {"atan2", atan2, atan2l}, {"hypot", hypot, hypotl}};
 
-constexpr Tolerance promised{.ulps = 4};
+Tolerance within(double ulps, const Device& device) {
+  return {.ulps = ulps, .flushes = !device.info().subnormals};
+}
 
 void check_function(const Device& device, const Function& function, DType type) {
   const Values x = edge_values(type, 4099, Edges::once, 1);
@@ -47,8 +49,8 @@ void check_function(const Device& device, const Function& function, DType type) 
   for (std::size_t i = 0; i < x.size(); ++i) {
     expected.push_real(static_cast<double>(function.on_host(x.real(i))));
   }
-  require_same("result", values_of(function.on_device(array_on(device, x))), expected, promised,
-               {{"x", x}});
+  require_same("result", values_of(function.on_device(array_on(device, x))), expected,
+               within(4, device), {{"x", x}});
 }
 
 void check_function(const Device& device, const BinaryFunction& function, DType type) {
@@ -59,7 +61,7 @@ void check_function(const Device& device, const BinaryFunction& function, DType 
     expected.push_real(static_cast<double>(function.on_host(a.real(i), b.real(i))));
   }
   require_same("result", values_of(function.on_device(array_on(device, a), array_on(device, b))),
-               expected, promised, {{"a", a}, {"b", b}});
+               expected, within(4, device), {{"a", a}, {"b", b}});
 }
 
 using Expression = Array (*)(const Array& a, const Array& b);
@@ -69,7 +71,8 @@ void compare_with_reference(const Device& device, Expression expression, const V
   const auto on = [&](const Device& where) {
     return values_of(expression(array_on(where, a), array_on(where, b)));
   };
-  require_same("result", on(device), on(reference_for(device)), {}, {{"a", a}, {"b", b}});
+  require_same("result", on(device), on(reference_for(device)), within(0, device),
+               {{"a", a}, {"b", b}});
 }
 
 Case on_edges(std::string_view name, DType left, DType right, Expression expression) {

@@ -111,12 +111,14 @@ void check(const Device& device, const KernelCase& described) {
     return require_fault(device, described);
   }
   const std::vector<Values> actual = run_on(device, described);
+  Tolerance tolerance = described.tolerance;
+  tolerance.flushes = !device.info().subnormals;
   std::vector<Values> reference;
   for (std::size_t i = 0; i < actual.size(); ++i) {
     const Output& output = described.outputs[i];
     if (!output.expected && reference.empty()) reference = run_on(reference_for(device), described);
     require_same(output.name, actual[i], output.expected ? *output.expected : reference[i],
-                 described.tolerance, described.inputs);
+                 tolerance, described.inputs);
   }
 }
 

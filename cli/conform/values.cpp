@@ -100,6 +100,24 @@ bool is_close(DType type, double actual, double expected, Tolerance tolerance) {
   return std::abs(actual - expected) <= tolerance.ulps * unit;
 }
 
+bool is_subnormal(DType type, double value) {
+  return is_float(type) && type != DType::f16 && value != 0 &&
+         std::abs(value) < format_of(type).least_normal();
+}
+
+/// Whether taking subnormal numbers for zero explains a difference at element `i`.
+bool is_flushed(const Values& actual, const Values& expected, std::size_t i, std::size_t width,
+                const std::vector<NamedValues>& inputs) {
+  const double right = expected.real(i);
+  const bool widened = expected.type == DType::f64 && is_subnormal(DType::f32, right) &&
+                       static_cast<float>(right) == right;
+  if (actual.real(i) == 0 && (widened || is_subnormal(expected.type, right))) return true;
+  return std::ranges::any_of(inputs, [&](const NamedValues& input) {
+    return input.values.size() * width == expected.size() && !expected.shape.empty() &&
+           is_subnormal(input.values.type, input.values.real(i / width));
+  });
+}
+
 template <class T>
 T parse_number(std::string_view text, std::string_view digits, auto... base) {
   T value{};
@@ -231,11 +249,14 @@ void require_same(std::string_view name, const Values& actual, const Values& exp
     throw Failure(formatted("{} is {}[{}], not {}[{}]", name, name_of(actual.type), actual.size(),
                             name_of(expected.type), expected.size()));
   }
-  const std::vector<std::size_t> wrong = differences(actual, expected, tolerance);
+  const std::size_t width = expected.shape.size() == 2 ? expected.shape[1] : 1;
+  std::vector<std::size_t> wrong = differences(actual, expected, tolerance);
+  if (tolerance.flushes) {
+    std::erase_if(wrong, [&](auto i) { return is_flushed(actual, expected, i, width, inputs); });
+  }
   if (wrong.empty()) return;
 
   const std::size_t first = wrong.front();
-  const std::size_t width = expected.shape.size() == 2 ? expected.shape[1] : 1;
   const std::size_t row = first / width;
   std::string message = formatted("{}[{}{}] is {}, not {}", name, row,
                                   width > 1 ? formatted(", {}", first % width) : "",

@@ -60,6 +60,9 @@ Values random_values(DType type, std::size_t count, double low, double high, boo
 struct Tolerance {
   double ulps = 0;
   double scale = 0;  ///< The least magnitude at which a unit is measured, for sums that cancel.
+  /// Whether the device may take subnormal numbers, other than f16's, for zero. `require_same` then
+  /// accepts zero for one, and anything in a row that has one among its inputs.
+  bool flushes = false;
 };
 
 /// The indices at which two lists of one type and size differ.

@@ -69,6 +69,27 @@ TEST(Cases, AllowTheirToleranceAndNoMore) {
   EXPECT_THAT(verdict("cpu", "// tolerance: 1\n" + two_apart, copy_two), HasSubstr("dst[1]"));
 }
 
+TEST(Cases, ExcuseOnlySubnormalNumbersWhereADeviceMayFlushThem) {
+  const auto accepts = [](double input, double actual, double expected, bool flushes) {
+    const auto one = [](double value) {
+      Values values{.type = DType::f32, .shape = {1}};
+      values.push_real(value);
+      return values;
+    };
+    try {
+      require_same("x", one(actual), one(expected), {.flushes = flushes}, {{"a", one(input)}});
+      return true;
+    } catch (const Failure&) {
+      return false;
+    }
+  };
+  EXPECT_TRUE(accepts(1, 0, 1e-40, true));
+  EXPECT_TRUE(accepts(1e-40, 0, 1, true));
+  EXPECT_FALSE(accepts(1e-40, 0, 1e-40, false));
+  EXPECT_FALSE(accepts(1, 0, 1e-37, true));
+  EXPECT_FALSE(accepts(0, 1, 1e-40, true));
+}
+
 TEST(Cases, MustSayExactlyWhenTheyStray) {
   const std::string stray = "// src: T 1\n// dst: T 1 0";
   EXPECT_EQ(verdict("check", "// strays: yes\n" + stray, copy_two), "");
