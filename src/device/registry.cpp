@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <utility>
@@ -192,6 +193,15 @@ Device open_auto() {
   return device;
 }
 
+/// Makes every later use of `queue` a `device_lost` error.
+void close_for_exit(detail::Queue& queue) {
+  try {
+    queue.guarded([] { throw Error(ErrorCode::device_lost, "the process is exiting"); });
+  } catch (const Error&) {
+    return;  // The queue has taken note, or was unusable already.
+  }
+}
+
 }  // namespace
 
 Device detail::adopt_device(AdapterInfo adapter, std::unique_ptr<hal::Device> driver) {
@@ -203,6 +213,15 @@ Device detail::adopt_device(AdapterInfo adapter, std::unique_ptr<hal::Device> dr
   static std::atomic<Kept*> all = nullptr;
   auto* kept = new Kept{{std::move(adapter), std::move(driver)}, nullptr};
   kept->next = all.exchange(kept);
+  if (kept->state.info.backend == Backend::vulkan) {
+    // Vulkan's drivers and layers destroy their globals at exit, and crash if called afterwards.
+    // They were loaded before this point, so this runs first.
+    [[maybe_unused]] static const int registered = std::atexit([] {
+      for (Kept* one = all; one != nullptr; one = one->next) {
+        if (one->state.info.backend == Backend::vulkan) close_for_exit(one->state.queue);
+      }
+    });
+  }
   return Access::handle<Device>(&kept->state);
 }
 
