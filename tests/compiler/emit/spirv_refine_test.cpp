@@ -6,6 +6,7 @@
 #include <limits>
 #include <random>
 
+#include "compiler/emit/spirv/legalize.hpp"
 #include "compiler/emit/spirv/refine.hpp"
 #include "compiler/ir/term.hpp"
 #include "compiler/passes/lower.hpp"
@@ -77,6 +78,22 @@ TEST(SpirvRefinement, KeepsSpecialAndExtremeValues) {
     for (const float b : edges) pairs.push_back({a, b});
   }
   expect_exact(pairs, 1);
+}
+
+TEST(SpirvFusion, KeepsSignsAndFusesOnlyProductsThatNothingElseUses) {
+  auto module = wgsl::translate({"k.wgsl", R"(
+    var<storage, read_write> a: array<f32, 4>;
+    @compute @workgroup_size(1) fn main() {
+      let shared_product = a[0] * a[0];
+      a = array(a[0] * a[0] - 1, 1 - a[0] * a[0], shared_product - 1, shared_product);
+    })"});
+  passes::lower(*module, {});
+  fuse_products(*module);
+  std::array<float, 4> values{1 + 0x1p-12F};
+  const std::span<std::byte> bindings[] = {std::as_writable_bytes(std::span(values))};
+  interpreter::Program(std::move(module)).run(bindings, {1, 1, 1});
+  const float exact = 0x1p-11F + 0x1p-24F;
+  EXPECT_EQ(values, (std::array{exact, -exact, 0x1p-11F, 1 + 0x1p-11F}));
 }
 
 }  // namespace
