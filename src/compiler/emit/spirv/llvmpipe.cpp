@@ -23,6 +23,7 @@ class Repairs {
     if (!node.type->is_scalar()) return &node;
     const Scalar scalar = node.type->scalar;
     if (node.op == Op::builtin_value) return count_subgroups(node);
+    if (node.op == Op::subgroup_shuffle_up || node.op == Op::subgroup_shuffle_down) wrap_lane(node);
     if (node.op >= Op::subgroup_broadcast && node.op <= Op::quad_swap_diagonal) {
       return bit_width(scalar) == 64 ? move_in_halves(node) : &node;
     }
@@ -47,6 +48,19 @@ class Repairs {
     if (static_cast<BuiltinValue>(node.literals[0]) != BuiltinValue::num_subgroups) return &node;
     const Term width(builder_, builder_.builtin_value(BuiltinValue::subgroup_size, node.type));
     return (width + width.integer(builder_.module.invocations() - 1)) / width;
+  }
+
+  // A shuffle from a lane that does not exist can crash it, though the result is never used.
+  void wrap_lane(Node& node) const {
+    const Term distance = operand(node, 1);
+    const auto given = [&](BuiltinValue which) {
+      return distance.with(builder_.builtin_value(which, &distance.type()));
+    };
+    const Term lane = given(BuiltinValue::subgroup_invocation_id);
+    const Term last = given(BuiltinValue::subgroup_size) - distance.integer(1);
+    const bool is_up = node.op == Op::subgroup_shuffle_up;
+    node.operands[1] = (is_up ? lane - distance : lane + distance) & last;
+    node.op = Op::subgroup_shuffle;
   }
 
   // A shuffle of 64 bits crashes it.
