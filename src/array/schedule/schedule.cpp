@@ -129,7 +129,9 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
   const int cost = choose_runs(schedule, program.cost + fold_cost, tuning);
   choose_loads(schedule, rows ? schedule.runs() : schedule.reduced, cost, tuning);
   const std::int64_t tiles = rows ? shape_rows(schedule, tuning) : shape_columns(schedule, tuning);
-  const std::int64_t room = compute_units * tuning.groups_per_unit / schedule.groups;
+  const int per_unit = rows ? tuning.groups_per_unit
+                            : std::min(tuning.groups_per_unit, tuning.column_groups_per_unit);
+  const std::int64_t room = compute_units * per_unit / schedule.groups;
   schedule.splits = std::max({std::int64_t{1}, std::min(room, tiles / tuning.tiles_per_lane),
                               divide_up(tiles, tuning.most_tiles_per_lane)});
   form.partial = schedule.splits > 1;

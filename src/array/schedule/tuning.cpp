@@ -1,5 +1,8 @@
 #include "array/schedule/tuning.hpp"
 
+#include <algorithm>
+#include <bit>
+
 #include "array/graph/storage.hpp"
 
 namespace weft::arrays {
@@ -13,13 +16,18 @@ Tuning tuning_for(const AdapterInfo& device) {
   const auto lock = lock_graph();
   if (forced) return *forced;
   if (device.kind == DeviceKind::discrete_gpu || device.kind == DeviceKind::integrated_gpu) {
-    return {};
+    Tuning tuning;
+    const int most = static_cast<int>(std::bit_floor(device.limits.workgroup_invocations));
+    tuning.map_group = std::min(tuning.map_group, most);
+    tuning.reduce_group = std::min(tuning.reduce_group, most);
+    return tuning;
   }
   // On a processor, idle lanes and barriers cost as much as work does.
   Tuning tuning{.map_group = 64,
                 .reduce_group = 64,
                 .partial_loads = 2,
                 .groups_per_unit = 4,
+                .column_groups_per_unit = 4,
                 .tiles_per_lane = 16};
   if (device.limits.loop_iterations != 0) {
     // A tile has up to 32 elements, and this leaves each 128 iterations, its functions' included.

@@ -11,13 +11,15 @@ namespace weft::arrays {
 /// five are powers of two.
 struct Tuning {
   int map_group = 256;       ///< Invocations in a workgroup of an element-wise kernel.
-  int reduce_group = 256;    ///< Invocations in a workgroup of a reduction.
+  int reduce_group = 512;    ///< Invocations in a workgroup of a reduction.
   int loads_in_flight = 4;   ///< 16-byte loads that a reduction's invocation issues at once.
-  int column_width = 32;     ///< Lanes across the columns, each with one run, in a workgroup.
+  int column_width = 16;     ///< Lanes across the columns, each with one run, in a workgroup.
   int partial_loads = 4;     ///< States that an invocation of the second stage loads at once.
-  int groups_per_unit = 24;  ///< Workgroups for each compute unit, where a reduction is split.
-  int tiles_per_lane = 4;    ///< The work that an invocation gets before more of them are used.
-  int unrolled_cost = 320;   ///< The most that the copies of an expression in a kernel may cost.
+  int groups_per_unit = 12;  ///< Workgroups for each compute unit, where a reduction is split.
+  /// The cap on that for columns, which are fastest with few states, and all running at once.
+  int column_groups_per_unit = 2;
+  int tiles_per_lane = 4;   ///< The work that an invocation gets before more of them are used.
+  int unrolled_cost = 320;  ///< The most that the copies of an expression in a kernel may cost.
   /// The most tiles that one invocation of a reduction may walk.
   std::int64_t most_tiles_per_lane = std::int64_t{1} << 40;
   /// Counts and positions below this use 32-bit arithmetic. It leaves room to round up to tiles.
