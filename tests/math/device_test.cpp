@@ -58,6 +58,34 @@ TEST_P(DeviceMath, FunctionsOfF64AreAccurate) {
   expect_all_accurate<double>();
 }
 
+TEST_P(DeviceMath, FastMathKeepsMostBitsOfAnF64) {
+  if (!device.info().features.f64) GTEST_SKIP() << "the device has no f64";
+  std::vector<MathFunction> functions = library_functions();
+  functions.push_back(
+      {"round", "round(x)", [](long double x, long double) { return std::rint(x); }});
+  std::string statements;
+  for (std::size_t i = 0; i < functions.size(); ++i) {
+    statements += formatted("results[{}] = {};\n", i, functions[i].expression);
+  }
+  constexpr const char* pattern = R"(
+    alias T = f64;
+    var<uniform> x: T;
+    var<storage, read_write> results: array<T>;
+    @compute @workgroup_size(1) fn main() {{ let y = x + 2; {} }})";
+  const Kernel kernel = device.kernel(formatted(pattern, statements), {.fast_math = true});
+  const auto results = device.buffer<double>(functions.size());
+  for (const double x : {0.125, 0.875, 2.5, 41.25}) {
+    kernel.run({.groups = 1}, {{"x", x}, {"results", results}});
+    const std::vector<double> actual = results.read();
+    for (std::size_t i = 0; i < functions.size(); ++i) {
+      const auto expected = static_cast<double>(functions[i].reference(x, x + 2));
+      if (std::isnan(expected)) continue;
+      EXPECT_NEAR(actual[i], expected, 1e-11 * std::abs(expected))
+          << functions[i].name << " of " << x;
+    }
+  }
+}
+
 // Some drivers end all of an invocation's loops after 65,535 iterations together.
 TEST_P(DeviceMath, FunctionsDoNotShortenALongLoop) {
   const auto values = device.upload(std::vector<float>{0.5F, 1e20F, 0});

@@ -1,4 +1,4 @@
-// The parts of a float. Everything here works on integers, so it is right for subnormals even on
+// The parts of a float. They are read and set as integers, which is right for subnormals even on
 // a device whose arithmetic flushes them.
 
 const sign_bit = Word(1) << (word_bits - 1);
@@ -32,6 +32,10 @@ fn times_sign(y: Real, x: Real) -> Real {
 fn odd_result(y: Real, x: Real) -> Real {
   return select(times_sign(y, x), x, is_below(x, negligible));
 }
+
+// A whole number within about a half of x * factor. It is not `round`, which Mesa builds for an f64
+// from two additions that fast math then cancels.
+fn nearest_whole(x: Real, factor: Real) -> Real { return floor(fma(x, factor, 0.5)); }
 
 // i32(whole) for a whole number below 2^22 in size, without a conversion's range checks.
 fn small_integer(whole: Real) -> i32 {

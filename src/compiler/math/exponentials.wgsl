@@ -1,7 +1,7 @@
 // Exponentials, and the functions that are made of them. With n = round(x / ln 2) and
 // r = x - n ln 2, exp(x) = 2^n exp(r), and a short series gives exp(r).
 
-fn doublings_in(x: Real) -> Real { return round(x * (log2_e.x + log2_e.y)); }
+fn doublings_in(x: Real) -> Real { return nearest_whole(x, log2_e.x + log2_e.y); }
 
 fn expm1_near_zero(r: Real) -> Real { return fma(r * r, exp_series(r), r); }
 
@@ -39,7 +39,7 @@ fn exp_of_pair(a: Pair) -> Real {
 
 fn exp2(x: Real) -> Real {
   const factor = ln_2.x + ln_2.y;
-  let n = round(x);
+  let n = nearest_whole(x, 1);
   return scale_exponential(1 + expm1_near_zero((x - n) * factor), n, x * factor);
 }
 

@@ -47,7 +47,7 @@ fn reduce_large_angle(size: Real) -> Angle {
   return Angle(ordered_sum(rest.x, rest.y), Real(u32(count.x >> (word_bits - 2)) + u32(rounds_up)));
 }
 
-fn quadrants_in(size: Real) -> Real { return round(size * (1 / half_pi.x)); }
+fn quadrants_in(size: Real) -> Real { return nearest_whole(size, 1 / half_pi.x); }
 
 // sin(|x| + extra_quadrants * pi/2).
 fn shifted_sine(x: Real, extra_quadrants: i32) -> Real {
