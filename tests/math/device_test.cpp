@@ -36,6 +36,7 @@ class DeviceMath : public OnDevice {
     }
     const MathFunction operators[] = {
         {"divide", "x / y", [](long double x, long double y) { return x / y; }, 1},
+        {"round", "round(x)", [](long double x, long double) { return std::rint(x); }, 0},
         {"sqrt", "sqrt(x)", [](long double x, long double) { return std::sqrt(x); }, 1},
         {"inverse_sqrt", "inverseSqrt(x)",
          [](long double x, long double) { return 1 / std::sqrt(x); }}};

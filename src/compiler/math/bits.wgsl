@@ -33,8 +33,8 @@ fn odd_result(y: Real, x: Real) -> Real {
   return select(times_sign(y, x), x, is_below(x, negligible));
 }
 
-// A whole number within about a half of x * factor. It is not `round`, which Mesa builds for an f64
-// from two additions that fast math then cancels.
+// A whole number within about a half of x * factor. Unlike `round` of an f64, `floor` is cheap on
+// every target.
 fn nearest_whole(x: Real, factor: Real) -> Real { return floor(fma(x, factor, 0.5)); }
 
 // i32(whole) for a whole number below 2^22 in size, without a conversion's range checks.

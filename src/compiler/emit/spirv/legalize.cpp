@@ -26,6 +26,7 @@ class Legalizer {
       return is_direct(scalar, node.type->scalar) ? &node : convert(first, node.type->scalar);
     }
     if (is_half(scalar)) return needs_f32(node.op, scalar) ? through_f32(node) : &node;
+    if (node.op == Op::round && scalar == Scalar::f64) return round_by_floor(first);
     if (node.op == Op::remainder && is_signed(scalar)) {
       // OpSRem is undefined for negative operands.
       const Term divisor = first.with(node.operands[1]);
@@ -39,6 +40,18 @@ class Legalizer {
   Term u32(std::uint32_t value) const { return {builder_, builder_.u32(value)}; }
   Term bitcast(Term value, Scalar to) const {
     return value.with(builder_.bitcast(value, builder_.types().scalar(to)));
+  }
+
+  // With fast math, lavapipe's RoundEven gives an f64 back as it is.
+  static Node* round_by_floor(Term x) {
+    const Term half = x.real(0.5);
+    const Term size = x.apply(Op::abs);
+    const Term below = size.apply(Op::floor);
+    const Term rest = size - below;
+    const Term is_odd = (below * half).apply(Op::floor) < below * half;
+    const Term whole =
+        ((half < rest) | (rest.equals(half) & is_odd)).choose(below + x.real(1), below);
+    return whole.equals(size).choose(x, (x < x.real(0)).choose(-whole, whole));
   }
 
   Node* long_id(const Node& node) const {
