@@ -113,13 +113,13 @@ TEST(MathLinking, MakesValidSpirvForEveryTypeAndNeedsNoWideTypeForF32) {
     sum += " + " + function.expression;
   }
   for (const std::string_view type : {"f16", "bf16", "f32", "f64"}) {
-    for (const bool fast_math : {false, true}) {
-      const auto words = emit::spirv(*kernel(type, sum), {.fast_math = fast_math}).words;
-      EXPECT_EQ(spirv_faults(words), "") << type;
-      if (type != "f32") continue;
-      EXPECT_THAT(spirv_text(words), testing::Not(testing::ContainsRegex("Int64|Float64")));
+    for (const auto form : {emit::SpirvArguments::descriptors, emit::SpirvArguments::addresses}) {
+      EXPECT_EQ(spirv_faults(emit::spirv(*kernel(type, sum), {.arguments = form}).words), "")
+          << type;
     }
   }
+  EXPECT_THAT(spirv_text(emit::spirv(*linked(kernel("f32", sum))).words),
+              testing::Not(testing::ContainsRegex("Int64|Float64")));
 }
 
 TEST(PortableResults, WholePowersRootsAndLogarithmsAreExact) {
