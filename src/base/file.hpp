@@ -35,7 +35,7 @@ class MappedFile {
 
 /// A file that appears whole, on `commit`, or not at all; until then an existing file stays as it
 /// was. A symbolic link is followed, an existing file keeps its permissions, and a read-only one is
-/// refused. A device or a pipe cannot be replaced, and is written directly.
+/// refused. A device, a pipe or an open descriptor cannot be replaced, and is written directly.
 class AtomicFile {
  public:
   /// Who may use the file.
@@ -59,8 +59,9 @@ class AtomicFile {
 
  private:
   std::string path_;
-  std::string target_;     ///< `path_` with links followed.
-  std::string temporary_;  ///< Empty when writing directly, and after `commit`.
+  std::string target_;  ///< `path_` with links followed.
+  std::string
+      temporary_;  ///< Empty when writing directly or to an unnamed file, and after `commit`.
   int descriptor_ = -1;
 };
 

@@ -76,6 +76,8 @@ class Module {
   std::vector<Function*> functions;
   std::array<std::uint32_t, 3> workgroup_size{1, 1, 1};
   std::vector<std::string> unused_bindings;  ///< Declared in the source and left out here.
+  /// Whether the front end has proved that whole subgroups reach each subgroup operation together.
+  bool uniform_subgroups = false;
 
   Function& entry() const { return *functions.back(); }
   std::uint32_t invocations() const {

@@ -78,6 +78,7 @@ class Compilation {
 
   void start_module() {
     module_ = std::make_unique<ir::Module>();
+    module_->uniform_subgroups = true;  // until a call is excused from the analysis
     context_ = std::make_unique<Context>(reporter_, program_, *module_);
     apply_directives(*context_);
   }

@@ -81,6 +81,19 @@ TEST(CudaEmitter, LeavesOutThePartsOfThePreludeThatAreNotUsed) {
   EXPECT_THAT(emitted(damp).text, Not(HasSubstr("shuffle")));
 }
 
+TEST(CudaEmitter, TracksLanesOnlyWhereSubgroupsMayDiverge) {
+  const std::string source = R"(var<storage, read_write> sums: array<u32>;
+    @compute @workgroup_size(64) fn main() {
+      for (var i = 0u; i < arrayLength(&sums); i++) {
+        if i == 3 { continue; }
+        sums[i] = subgroupAdd(i);
+      }
+    })";
+  EXPECT_THAT(emitted(source).text, Not(HasSubstr("__activemask")));
+  EXPECT_THAT(emitted("diagnostic(off, subgroup_uniformity);" + source).text,
+              HasSubstr("__activemask"));
+}
+
 TEST(Names, NeverCollide) {
   Names names;
   EXPECT_EQ(names.claim("a"), "a_");

@@ -18,7 +18,7 @@ LaneTracker::LaneTracker(const Module& module) {
   for (const Function* function : module.functions) {
     if (!survey(function->body).subgroups) continue;
     functions_.insert(function);
-    track(function->body, false);
+    if (!module.uniform_subgroups) track(function->body, false);
   }
 }
 

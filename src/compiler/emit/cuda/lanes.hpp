@@ -11,7 +11,8 @@ namespace weft::emit {
 /// The statements that keep the variable `lanes`, the set of a warp's invocations that run
 /// together. CUDA does not promise that a warp comes back together after a branch unless told who
 /// to wait for, so the set is split by a vote at each branch and restored after it. Only where some
-/// of the invocations may have jumped away for good is the hardware asked who is there.
+/// of the invocations may have jumped away for good is the hardware asked who is there. With
+/// `Module::uniform_subgroups` the set never changes.
 class LaneTracker {
  public:
   explicit LaneTracker(const ir::Module& module);

@@ -156,6 +156,9 @@ Value apply_builtin(Context& context, const Expression& call, Op op, Arguments a
   }
   const ir::Family family = ir::family_of(op);
   if (family == ir::Family::barrier) context.collectives[result->node] = Severity::error;
+  if (family == ir::Family::subgroup && context.subgroup_uniformity != Severity::error) {
+    context.builder.module.uniform_subgroups = false;
+  }
   if (family == ir::Family::subgroup && context.subgroup_uniformity != Severity::off) {
     context.collectives[result->node] = context.subgroup_uniformity;
   }
