@@ -136,7 +136,7 @@ Measurement relay(const Device& device, std::uint32_t count) {
 }  // namespace
 
 Row relay_row(const Sizes& sizes) {
-  const auto count = static_cast<std::uint32_t>(sizes.dispatches / 10);
+  const auto count = std::min<std::uint32_t>(sizes.dispatches, 2000);
   return {.name = formatted("dispatch host time x{}", count),
           .work = formatted("relay:{}", count),
           .target = {.rivals = {"raw Vulkan"},

@@ -45,13 +45,13 @@ class OnDevice : public testing::TestWithParam<std::string> {
 };
 
 /// The strict interpreter, the robust one, and the GPU's back ends.
-inline auto every_device() { return testing::Values("check", "cpu", "cuda"); }
+inline auto every_device() { return testing::Values("check", "cpu", "cuda", "vulkan"); }
 
 /// The devices on which an access out of bounds is defined, and not an error.
-inline auto robust_devices() { return testing::Values("cpu", "cuda"); }
+inline auto robust_devices() { return testing::Values("cpu", "cuda", "vulkan"); }
 
 /// The devices that are fast enough for large data.
-inline auto gpu_devices() { return testing::Values("cuda"); }
+inline auto gpu_devices() { return testing::Values("cuda", "vulkan_gpu"); }
 
 /// Names each instance of a test after its device.
 inline std::string device_name(const testing::TestParamInfo<std::string>& info) {

@@ -2,3 +2,14 @@ if(NOT WEFT_VULKAN)
   return()
 endif()
 weft_tests(vulkan weft ${CMAKE_DL_LIBS})
+
+# lavapipe's subgroups have one lane for each 32 bits of this width.
+if(TARGET weft_program)
+  foreach(lanes 4 8 16)
+    math(EXPR bits "32 * ${lanes}")
+    add_test(NAME vulkan_subgroups_of_${lanes}
+             COMMAND weft_program conform kernel/subgroup --device vulkan)
+    weft_test_settings(vulkan_subgroups_of_${lanes} LP_NATIVE_VECTOR_WIDTH=${bits})
+    set_tests_properties(vulkan_subgroups_of_${lanes} PROPERTIES SKIP_RETURN_CODE 3)
+  endforeach()
+endif()

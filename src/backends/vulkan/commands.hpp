@@ -25,7 +25,8 @@ class Stream final : public hal::Encoder {
   CommandBuffer& open() { return open_ != nullptr ? *open_ : begin_batch(); }
   /// Submits the batch if `weight` more makes it heavy enough.
   void count(std::uint64_t weight) {
-    if ((weight_ += weight) >= budget_) submit_full();
+    weight_ += weight;
+    if (weight_ >= budget_) submit_full();
   }
   /// Submits the batch, and after it `recorded` if that is given.
   Mark submit(VkCommandBuffer recorded = VK_NULL_HANDLE);
