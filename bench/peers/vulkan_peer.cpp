@@ -52,8 +52,8 @@ void run(const std::string& name, std::uint32_t count) {
   const Context& context = *new Context(instance, find_adapter(instance, name));
   Allocator& allocator = *new Allocator(context);
   Stream& stream = *new Stream(*new CommandPool(context, allocator), context.queues.front());
-  const auto module =
-      wgsl::translate({"relay.wgsl", embedded_text(kernel_files(), "relay.wgsl")}, "", {});
+  const std::string text(embedded_text(kernel_files(), "relay.wgsl"));
+  const auto module = wgsl::translate({"relay.wgsl", text}, "", {});
   Code code = compile(context.adapter, *module, {});
   const Program program(context, code);
 

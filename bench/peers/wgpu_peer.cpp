@@ -52,11 +52,23 @@ class Relay {
     WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                 .code = {text.data(), text.size()}};
     const WGPUShaderModuleDescriptor module{.nextInChain = &source.chain};
+    const auto entry = [](std::uint32_t binding, WGPUBufferBindingType type) {
+      return WGPUBindGroupLayoutEntry{.binding = binding,
+                                      .visibility = WGPUShaderStage_Compute,
+                                      .buffer = {.type = type, .minBindingSize = 4}};
+    };
+    const std::array entries{entry(0, WGPUBufferBindingType_ReadOnlyStorage),
+                             entry(1, WGPUBufferBindingType_Storage)};
+    const WGPUBindGroupLayoutDescriptor group{.entryCount = entries.size(),
+                                              .entries = entries.data()};
+    layout_ = wgpuDeviceCreateBindGroupLayout(device, &group);
+    const WGPUPipelineLayoutDescriptor layout{
+        .bindGroupLayoutCount = 1, .bindGroupLayouts = &layout_, .immediateSize = 4};
     const WGPUComputePipelineDescriptor pipeline{
+        .layout = wgpuDeviceCreatePipelineLayout(device, &layout),
         .compute = {.module = wgpuDeviceCreateShaderModule(device, &module),
                     .entryPoint = {"main", 4}}};
     pipeline_ = wgpuDeviceCreateComputePipeline(device, &pipeline);
-    layout_ = wgpuComputePipelineGetBindGroupLayout(pipeline_, 0);
     for (WGPUBuffer& one : buffers_)
       one = buffer(WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
     kept_ = {bind(0), bind(1)};
