@@ -22,7 +22,7 @@ WGPUAdapter find_adapter(const std::string& name) {
   std::vector<WGPUAdapter> adapters(wgpuInstanceEnumerateAdapters(instance, &options, nullptr));
   wgpuInstanceEnumerateAdapters(instance, &options, adapters.data());
   for (WGPUAdapter adapter : adapters) {
-    WGPUAdapterInfo info{};
+    WGPUAdapterInfo info{.adapterType = WGPUAdapterType_Unknown};
     wgpuAdapterGetInfo(adapter, &info);
     if (std::string_view(info.device.data, info.device.length) == name) return adapter;
   }
@@ -34,13 +34,17 @@ WGPUDevice open(WGPUAdapter adapter) {
   WGPULimits limits{};
   wgpuAdapterGetLimits(adapter, &limits);
   const WGPUDeviceDescriptor wanted{
-      .requiredFeatureCount = 1, .requiredFeatures = &immediates, .requiredLimits = &limits};
+      .requiredFeatureCount = 1,
+      .requiredFeatures = &immediates,
+      .requiredLimits = &limits,
+      .deviceLostCallbackInfo = {.mode = WGPUCallbackMode_AllowSpontaneous}};
   WGPUDevice device = nullptr;
   const auto keep = [](WGPURequestDeviceStatus, WGPUDevice given, WGPUStringView, void* place,
                        void*) { *static_cast<WGPUDevice*>(place) = given; };
-  wgpuAdapterRequestDevice(
-      adapter, &wanted,
-      {.mode = WGPUCallbackMode_AllowSpontaneous, .callback = keep, .userdata1 = &device});
+  wgpuAdapterRequestDevice(adapter, &wanted,
+                           {.mode = WGPUCallbackMode_AllowSpontaneous,
+                            .callback = keep,
+                            .userdata1 = static_cast<void*>(&device)});
   if (device == nullptr) throw std::runtime_error("wgpu cannot open the device with immediates");
   return device;
 }
@@ -48,7 +52,7 @@ WGPUDevice open(WGPUAdapter adapter) {
 class Relay {
  public:
   explicit Relay(WGPUDevice device) : device_(device), queue_(wgpuDeviceGetQueue(device)) {
-    const std::string_view text = embedded_text(kernel_files(), "relay.wgsl");
+    const std::string text(embedded_text(kernel_files(), "relay.wgsl"));
     WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                                 .code = {text.data(), text.size()}};
     const WGPUShaderModuleDescriptor module{.nextInChain = &source.chain};

@@ -67,7 +67,7 @@ CommandBuffer& Stream::begin_batch() {
 }
 
 void Stream::submit_full() {
-  budget_ = std::min(2 * budget_, most_budget);
+  budget_ = std::min(4 * budget_, most_budget);
   submit();
 }
 
