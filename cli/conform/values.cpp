@@ -111,7 +111,9 @@ bool is_flushed(const Values& actual, const Values& expected, std::size_t i, std
   const double right = expected.real(i);
   const bool widened = expected.type == DType::f64 && is_subnormal(DType::f32, right) &&
                        static_cast<float>(right) == right;
-  if (actual.real(i) == 0 && (widened || is_subnormal(expected.type, right))) return true;
+  // The least normal number counts too, because it may have been subnormal before it was rounded.
+  const bool tiny = is_subnormal(expected.type, right * (1 - 0x1p-52));
+  if (actual.real(i) == 0 && (widened || tiny)) return true;
   return std::ranges::any_of(inputs, [&](const NamedValues& input) {
     return input.values.size() * width == expected.size() && !expected.shape.empty() &&
            is_subnormal(input.values.type, input.values.real(i / width));

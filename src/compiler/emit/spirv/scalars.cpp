@@ -150,11 +150,12 @@ Id write_conversion(Code& code, Scalar from, Scalar to, Id value) {
     return code.value(instructions_for(Op::not_equal)(from), to, {value, types.constant(from, 0)});
   }
   if (is_integer(from) && is_integer(to)) return code.resize(value, from, to);
-  if (is_integer(to)) {
-    return code.value(is_signed(to) ? spv::OpConvertFToS : spv::OpConvertFToU, to, {value});
-  }
+  const spv::Op to_integer = is_signed(to) ? spv::OpConvertFToS : spv::OpConvertFToU;
   const ByKind<spv::Op> to_float{spv::OpFConvert, spv::OpConvertSToF, spv::OpConvertUToF};
-  return code.value(to_float(from), to, {value});
+  const Id result = code.value(is_integer(to) ? to_integer : to_float(from), to, {value});
+  // Otherwise a driver may cancel a conversion against its inverse, and so skip the rounding.
+  code.encoder.decorate(result, spv::DecorationNoContraction);
+  return result;
 }
 
 }  // namespace weft::spirv
