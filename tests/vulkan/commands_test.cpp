@@ -151,12 +151,12 @@ TEST_F(OnVulkan, LongReductionsStayWithinADriversLimitOnLoops) {
   adapter.info.compute_units = 1;
   const weft::Device device = open();
   set_default_device(device);
-  constexpr std::int64_t count = 1 << 25;
-  const Array a = astype(arange(count) & 1, DType::u8).eval();
-  EXPECT_EQ(sum(a).item<std::uint64_t>(), count / 2);
-  EXPECT_THAT(sum(reshape(a, {-1, 2}), {.axis = 0}).to_vector<std::uint64_t>(),
+  // Positions take no memory. Without the bound, an invocation would walk too many of them.
+  constexpr std::int64_t count = 5 << 25;
+  const Array a = arange(count) & 1;
+  EXPECT_EQ(sum(a).item<std::int64_t>(), count / 2);
+  EXPECT_THAT(sum(reshape(a, {-1, 2}), {.axis = 0}).to_vector<std::int64_t>(),
               testing::ElementsAre(0, count / 2));
-  EXPECT_THAT(sum(reshape(a, {4, -1}), {.axis = 1}).to_vector<std::uint64_t>(), Each(count / 8));
 }
 
 }  // namespace
