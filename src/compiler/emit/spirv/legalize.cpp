@@ -109,8 +109,19 @@ class Legalizer {
     return bitcast(bitcast(half, Scalar::u16).as(Scalar::u32) << u32(16), Scalar::f32);
   }
 
+  // NVIDIA's driver drops a narrowing whose result is widened again, so the rounding is done in
+  // f32: adding a number 2^13 times as large leaves just the places that an f16 has.
+  Term round_to_f16(Term single) const {
+    const Term bits = bitcast(single, Scalar::u32);
+    const Term exponent = (bits & u32(0x7f800000)).max(u32(113 << 23)).min(u32(142 << 23));
+    const Term large = bitcast(exponent + u32(13 << 23), Scalar::f32);
+    const Term size = (single.apply(Op::abs) + large) - large;
+    const Term kept = (size.real(65504) < size).choose(u32(0x7f800000), bitcast(size, Scalar::u32));
+    return bitcast(kept | (bits & u32(0x80000000)), Scalar::f32);
+  }
+
   Term narrow(Term single, Scalar to) const {
-    if (to == Scalar::f16) return single.as(to);
+    if (to == Scalar::f16) return round_to_f16(single).as(to);
     const Term bits = bitcast(single, Scalar::u32);
     const Term rounded = (bits + u32(0x7fff) + (bits >> u32(16) & u32(1))) >> u32(16);
     const Term is_nan = u32(0x7f800000) < (bits & u32(0x7fffffff));
@@ -140,8 +151,7 @@ class Legalizer {
 
   static bool is_direct(Scalar from, Scalar to) {
     if (from == Scalar::bf16 || to == Scalar::bf16) return false;
-    if (from == Scalar::f16 || to == Scalar::f16) return from == Scalar::f32 || to == Scalar::f32;
-    return true;
+    return to != Scalar::f16 && (from != Scalar::f16 || to == Scalar::f32);
   }
 
   Node* convert(Term value, Scalar to) const {
