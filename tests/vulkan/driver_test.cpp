@@ -20,20 +20,19 @@ TEST(Loader, ThatIsAbsentIsNamed) {
                     [] { load_api({"libno-vulkan.so", "libnor-this.so"}); }));
 }
 
-[[noreturn]] void exit_with_whether_vulkan_was_loaded(bool automatic) {
+[[noreturn]] void exit_with_whether_vulkan_was_loaded() {
   open_device("cpu");
-  if (automatic) open_device("auto");
+  open_device("auto");
   std::exit(::dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD) != nullptr);
 }
 
-TEST(Loader, IsLeftAloneWhereAnotherBackEndWillServe) {
+TEST(Loader, IsLeftAloneUnlessVulkanIsNamed) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  const bool automatic = !may_have_gpu() || test::is_required("cuda");
-  EXPECT_EXIT(exit_with_whether_vulkan_was_loaded(automatic), testing::ExitedWithCode(0), "");
+  EXPECT_EXIT(exit_with_whether_vulkan_was_loaded(), testing::ExitedWithCode(0), "");
 }
 
-TEST_F(OnVulkan, AutoNeverTakesASoftwareDevice) {
-  EXPECT_NE(open_device("auto").info().kind, DeviceKind::software);
+TEST_F(OnVulkan, ItIsChosenOnlyWhenNamed) {
+  EXPECT_NE(open_device("auto").info().backend, Backend::vulkan);
   EXPECT_EQ(adapters().front().id, open_device("auto").info().id);
   EXPECT_EQ(choose_device({.backends = {Backend::vulkan}}), open_device("vulkan"));
 }
