@@ -79,6 +79,8 @@ def main() -> int:
     tally = Tally()
     for folder in sys.argv[1:]:
         run_ctest(Path(folder), tally)
+        # The long sweeps run once, in the first build: under a sanitizer they are too slow.
+        os.environ.pop("WEFT_FULL_TESTS", None)
     for case in dict.fromkeys(tally.skipped):
         print(f"skipped  {case}")
     for case in tally.failed:

@@ -108,12 +108,20 @@ const Binary binary_functions[] = {
     {"hypot", hypot, std::hypot, 4},
 };
 
+// Whether one of `values` is an f32 subnormal, on a device that says it may take those for zero.
+bool may_flush(const Device& device, DType type, std::initializer_list<Real> values) {
+  return type == f32 && !device.info().subnormals && std::ranges::any_of(values, [](Real value) {
+           return std::fpclassify(static_cast<float>(value)) == FP_SUBNORMAL;
+         });
+}
+
 TEST_P(Elementwise, UnaryFunctionsAreWithinFourUlps) {
   const Doubles x = samples(1);
   for (const DType type : {f32, f64}) {
     for (const Unary& unary : unary_functions) {
       const Doubles y = doubles(unary.function(array_of(type, x)));
       for (std::size_t i = 0; i < x.size(); ++i) {
+        if (may_flush(device, type, {x[i], unary.reference(x[i])})) continue;
         ASSERT_LE(ulps(type, y[i], unary.reference(x[i])), unary.most_ulps)
             << unary.name << "(" << x[i] << ") = " << y[i] << " in " << name_of(type);
       }
@@ -131,6 +139,7 @@ TEST_P(Elementwise, BinaryFunctionsAreWithinFourUlps) {
           doubles(binary.function(array_of(type, a, Shape{501, 1}), array_of(type, b)));
       for (std::size_t i = 0; i < y.size(); ++i) {
         const double left = a[i / b.size()], right = b[i % b.size()];
+        if (may_flush(device, type, {left, right, binary.reference(left, right)})) continue;
         ASSERT_LE(ulps(type, y[i], binary.reference(left, right)), binary.most_ulps)
             << binary.name << "(" << left << ", " << right << ") in " << name_of(type);
       }

@@ -6,6 +6,7 @@
 
 #include <optional>
 
+#include "array/evaluation/kernel_table.hpp"
 #include "backends/cuda/program.hpp"
 #include "cli/bench/row.hpp"
 #include "cli/bench/workload.hpp"
@@ -95,9 +96,11 @@ TEST_F(Sm90, EveryBenchmarkKernelCompiles) {
 }
 
 TEST_F(Sm90, EveryKernelOfTheArrayCasesCompiles) {
-  add_kernels_of([](const Device& device) {
-    run_cases(device, array_cases(), "", [](const std::string&) {});
-  });
+  const Device device = open_device("cpu");
+  run_cases(device, array_cases(), "", [](const std::string&) {});
+  for (const arrays::KernelSource& source : arrays::known_sources(device)) {
+    add(source.file, source.text, {.file = source.file});
+  }
   expect_all_compile(100);
 }
 

@@ -2,11 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "array/evaluation/kernel_table.hpp"
 #include "cli/conform/case_file.hpp"
 #include "compiler/wgsl/front_end.hpp"
-#include "device/access.hpp"
-#include "device/device_state.hpp"
-#include "device/kernel_state.hpp"
 #include "support/spirv.hpp"
 
 namespace weft::conformance {
@@ -63,13 +61,12 @@ TEST(Spirv, EveryKernelCaseIsValidInTheRareVariants) { expect_kernel_cases_valid
 
 TEST(Spirv, EveryKernelOfTheArrayCasesIsValidInBothModes) {
   const Device device = open_device("cpu");
-  auto& cache = detail::Access::state(device)->kernels;
-  cache.clear();
   run_cases(device, array_cases(), "", [](const std::string&) {});
-  EXPECT_GE(cache.size(), 100U);
-  for (const auto& [key, kernel] : cache) {
+  const std::vector<arrays::KernelSource> sources = arrays::known_sources(device);
+  EXPECT_GE(sources.size(), 100U);
+  for (const arrays::KernelSource& source : sources) {
     for (const emit::SpirvOptions& options : {exported, capable}) {
-      expect_valid(kernel->name(), kernel->source(), kernel->options(), options);
+      expect_valid(source.file, source.text, {.file = source.file}, options);
     }
   }
 }

@@ -58,7 +58,7 @@ class FreshProcess : public testing::Test {
 }
 
 TEST_F(FreshProcess, AutoSaysOnceThatItUsesTheCpu) {
-  const ScratchVariable no_gpu("CUDA_VISIBLE_DEVICES", "-1");
+  const ScratchVariable no_cuda("CUDA_VISIBLE_DEVICES", "-1");
   EXPECT_EXIT(exit_with_count_of_notices(), testing::ExitedWithCode(1), "");
 }
 

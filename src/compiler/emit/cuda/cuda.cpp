@@ -203,7 +203,7 @@ class CudaPrinter final : Printer {
   }
 
   std::string array_length(const Node& node) const {
-    const std::string length = length_of(root_of(node.operands[0]));
+    std::string length = length_of(root_of(node.operands[0]));
     const bool is_wide = node.type->scalar == Scalar::u64;
     if (is_wide == options_.long_arrays) return length;
     return is_wide ? formatted("u64({})", length)

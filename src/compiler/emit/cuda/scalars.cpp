@@ -106,7 +106,7 @@ std::string half_operation(Op op, Scalar scalar, Operands in) {
   if (scalar == Scalar::f16 && op == Op::fma) return call("fused", in);
   for (std::size_t i = 0; i < (op == Op::ldexp ? 1 : in.size()); ++i)
     in[i] = call("widen", {in[i]});
-  const std::string wide = real_operation(op, Scalar::f32, in);
+  std::string wide = real_operation(op, Scalar::f32, in);
   if (is_comparison(op) || op == Op::frexp_exponent) return wide;
   return cuda_conversion(Scalar::f32, scalar, wide);
 }

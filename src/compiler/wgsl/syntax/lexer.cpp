@@ -19,10 +19,10 @@ class Lexer {
     for (skip_blanks(); !rest_.empty(); skip_blanks()) {
       const Location start = here_;
       reporter_.require_within(limits::tokens, tokens_.size() + 1, start);
-      const char* const first = rest_.data();
+      const std::string_view before = rest_;
       const Symbol symbol = scan();
       track_templates(symbol);
-      tokens_.push_back({symbol, start, std::string_view(first, rest_.data())});
+      tokens_.push_back({symbol, start, scanned_since(before)});
     }
     tokens_.push_back({Symbol::end, here_, {}});
     return std::move(tokens_);
@@ -118,10 +118,14 @@ class Lexer {
     return symbol;
   }
 
+  std::string_view scanned_since(std::string_view before) const {
+    return before.substr(0, before.size() - rest_.size());
+  }
+
   Symbol scan_word() {
-    const char* const first = rest_.data();
+    const std::string_view before = rest_;
     while (!rest_.empty() && continues_name(peek().code)) skip_character();
-    return keyword_of(std::string_view(first, rest_.data()));
+    return keyword_of(scanned_since(before));
   }
 
   void drop_candidates_here() {

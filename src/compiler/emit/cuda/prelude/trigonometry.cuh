@@ -8,7 +8,8 @@ struct Angle {
 };
 
 // The first 224 binary places of 2/pi, after a word of zeros.
-__constant__ u32 turns_per_radian[] = {0x00000000, 0xa2f9836e, 0x4e441529, 0xfc2757d1, 0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
+__constant__ u32 turns_per_radian[] = {0x00000000, 0xa2f9836e, 0x4e441529, 0xfc2757d1,
+                                       0xf534ddc0, 0xdb629599, 0x3c439041, 0xfe5163ab};
 
 // Multiplies by just the 96 places of 2/pi that matter at x's exponent: earlier ones make whole
 // turns. The product has 2 bits of quadrant above 62 of fraction.
