@@ -5,7 +5,8 @@ find_package(rapidcheck REQUIRED)
 # makes any message from Vulkan's validation layer a failure.
 function(weft_test_settings name)
   set(environment RC_PARAMS=seed=1 "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
-                  WEFT_VULKAN_VALIDATE=1 ${ARGN})
+                  WEFT_VULKAN_VALIDATE=1
+                  "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp" ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}"
                                           FAIL_REGULAR_EXPRESSION "Vulkan validation: ")
 endfunction()
