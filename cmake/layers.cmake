@@ -18,18 +18,21 @@ endfunction()
 
 # weft_layer(FOLDER [ON FOLDER...]) builds every source under src/FOLDER as the library
 # weft_FOLDER (with "/" as "_"). The build fails if a file includes a layer that is not named
-# after ON, directly or through those that are.
+# after ON, directly or through those that are. Layers after IF_BUILT may be left out of the build.
 function(weft_layer folder)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "ON")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "ON;IF_BUILT")
   string(REPLACE "/" "_" target "weft_${folder}")
   set(root "${PROJECT_SOURCE_DIR}/src/${folder}")
   file(GLOB_RECURSE files CONFIGURE_DEPENDS "${root}/*.cpp" "${root}/*.hpp")
   add_library(${target} STATIC ${files})
   weft_configure(${target})
 
-  set(visible ${folder})
-  foreach(below IN LISTS layer_ON)
+  set(visible ${folder} ${layer_IF_BUILT})
+  foreach(below IN LISTS layer_ON layer_IF_BUILT)
     string(REPLACE "/" "_" below "weft_${below}")
+    if(NOT TARGET ${below} AND layer_IF_BUILT)
+      continue()
+    endif()
     target_link_libraries(${target} PUBLIC ${below})
     get_target_property(inherited ${below} WEFT_VISIBLE_LAYERS)
     list(APPEND visible ${inherited})

@@ -1,11 +1,4 @@
-set(backends backends/check)
-if(WEFT_CUDA)
-  list(APPEND backends backends/cuda)
-endif()
-if(WEFT_VULKAN)
-  list(APPEND backends backends/vulkan)
-endif()
-weft_layer(device ON ${backends})
+weft_layer(device ON backends/check IF_BUILT backends/cuda backends/vulkan)
 target_compile_definitions(weft_device PUBLIC WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>
                                               WEFT_WITH_VULKAN=$<BOOL:${WEFT_VULKAN}>)
 
