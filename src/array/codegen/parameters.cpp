@@ -6,6 +6,7 @@
 
 #include "array/graph/types.hpp"
 #include "base/format.hpp"
+#include "base/rounding.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -21,8 +22,6 @@ Number neutral(Fold fold, DType type) {
   if (fold == Fold::min) return greatest;
   return is_signed ? static_cast<std::int64_t>(~greatest) : 0;
 }
-
-std::size_t round_up(std::size_t size, std::size_t step) { return (size + step - 1) & ~(step - 1); }
 
 }  // namespace
 

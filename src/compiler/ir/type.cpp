@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/rounding.hpp"
 
 namespace weft::ir {
 namespace {
@@ -17,12 +18,8 @@ std::uint64_t product(std::uint64_t a, std::uint64_t b) {
   return a != 0 && b > saturated / a ? saturated : a * b;
 }
 
-std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
-  return capped((value + multiple - 1) / multiple * multiple);
-}
-
 Type sequence(Type::Kind kind, const Type* element, std::uint64_t count) {
-  const std::uint64_t stride = round_up(element->size, element->align);
+  const std::uint64_t stride = capped(round_up(element->size, element->align));
   return {.kind = kind,
           .scalar = element->scalar,
           .element = element,
@@ -143,13 +140,13 @@ const Type* Types::structure(std::string name, std::vector<Member> members) {
   bool runtime_sized = false;
   for (Member& member : members) {
     const std::uint64_t align = member.align.value_or(member.type->align);
-    member.offset = round_up(type.size, align);
+    member.offset = capped(round_up(type.size, align));
     type.size = capped(member.offset + member.size.value_or(member.type->size));
     type.align = std::max(type.align, align);
     type.leaves = capped(type.leaves + member.type->leaves);
     runtime_sized = member.type->is_runtime_array();
   }
-  if (!runtime_sized) type.size = round_up(type.size, type.align);
+  if (!runtime_sized) type.size = capped(round_up(type.size, type.align));
   type.members = std::move(members);
   return &types_.emplace_back(std::move(type));
 }

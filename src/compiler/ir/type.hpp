@@ -37,6 +37,8 @@ enum class Scalar : std::uint8_t {
 constexpr bool is_float(Scalar scalar) {
   return scalar >= Scalar::f16 && scalar != Scalar::abstract_int;
 }
+/// Whether `scalar` is one of the two 16-bit float types.
+constexpr bool is_half(Scalar scalar) { return scalar == Scalar::f16 || scalar == Scalar::bf16; }
 /// Whether `scalar` is an integer type, the abstract one included.
 constexpr bool is_integer(Scalar scalar) { return scalar != Scalar::boolean && !is_float(scalar); }
 /// Whether `scalar` is a signed integer type, the abstract one included.
@@ -116,6 +118,11 @@ struct Type {
   /// How many scalars come before that part.
   std::uint64_t first_leaf_of(std::uint64_t index) const;
 };
+
+/// Whether `type` is a runtime-sized array, or a structure whose last member is one.
+inline bool ends_in_runtime_array(const Type& type) {
+  return (type.members.empty() ? type : *type.members.back().type).is_runtime_array();
+}
 
 /// The WGSL spelling, such as "array<vec3<f32>, 4>".
 std::string name_of(const Type& type);

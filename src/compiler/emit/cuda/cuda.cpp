@@ -19,10 +19,6 @@ using namespace ir;
 constexpr std::uint64_t max_static_shared_bytes = 48 * 1024;
 constexpr std::uint32_t warp_size = 32;
 
-bool ends_in_runtime_array(const Type& type) {
-  return (type.members.empty() ? type : *type.members.back().type).is_runtime_array();
-}
-
 // CUDA has no module-scope variables that belong to one launch or one invocation, so the kernel
 // declares them all, and each function takes those that it uses as further parameters.
 class CudaPrinter final : Printer {

@@ -14,8 +14,6 @@ namespace {
 
 using Operands = std::vector<std::string>;
 
-bool is_half(Scalar scalar) { return scalar == Scalar::f16 || scalar == Scalar::bf16; }
-
 bool is_comparison(Op op) { return op >= Op::equal && op <= Op::greater_equal; }
 
 std::string cast(Scalar to, std::string_view value) {

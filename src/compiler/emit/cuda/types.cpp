@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "base/rounding.hpp"
 #include "compiler/emit/c/printer.hpp"
 #include "compiler/emit/cuda/scalars.hpp"
 
@@ -15,10 +16,6 @@ namespace {
 bool is_padded(const Type& sequence) { return sequence.stride != sequence.element->size; }
 
 std::uint64_t alignment_of(const Type& type) { return std::min(type.align, widest_access); }
-
-std::uint64_t round_up(std::uint64_t offset, std::uint64_t align) {
-  return (offset + align - 1) / align * align;
-}
 
 }  // namespace
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "base/format.hpp"
+#include "base/rounding.hpp"
 
 namespace weft::spirv {
 
@@ -14,10 +15,6 @@ namespace {
 
 constexpr std::uint64_t address_bytes = 8;
 constexpr std::uint64_t max_block_bytes = std::uint64_t{1} << 31;
-
-std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
 
 // Whether Vulkan takes the layout for a uniform buffer, where it rounds the alignment of arrays,
 // matrices and structures up to 16. WGSL does not, most notably for matrices of two rows.
@@ -37,10 +34,6 @@ bool has_extended_layout(const Type& type) {
 }
 
 }  // namespace
-
-bool ends_in_runtime_array(const Type& type) {
-  return (type.members.empty() ? type : *type.members.back().type).is_runtime_array();
-}
 
 Globals::Globals(Module& module, const emit::SpirvOptions& options, Code& code, Memory& memory,
                  emit::SpirvModule& result)

@@ -49,7 +49,4 @@ class Globals {
   bool block_in_memory_ = false;
 };
 
-/// Whether `type` is a runtime-sized array, or a structure that ends in one.
-bool ends_in_runtime_array(const ir::Type& type);
-
 }  // namespace weft::spirv

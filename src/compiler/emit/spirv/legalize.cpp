@@ -11,8 +11,6 @@ namespace {
 
 using namespace ir;
 
-bool is_half(Scalar scalar) { return scalar == Scalar::f16 || scalar == Scalar::bf16; }
-
 class Legalizer {
  public:
   explicit Legalizer(Builder& builder) : builder_(builder) {}
