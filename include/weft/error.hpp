@@ -17,6 +17,7 @@ enum class ErrorCode {
   kernel_fault,      ///< A kernel raced, strayed out of bounds or failed an assertion.
   io,                ///< A file cannot be read or written, or is not in the expected format.
   internal,          ///< A bug in Weft.
+  cancelled,         ///< The caller stopped the work before its end.
 };
 
 /// The one exception type that Weft throws. Its message names the operation and the cause.

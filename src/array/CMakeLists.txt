@@ -1,2 +1,3 @@
 weft_layer(array ON device)
-weft_embed(weft_array weft::arrays::kernel_files "${CMAKE_CURRENT_SOURCE_DIR}/kernels/*.wgsl")
+weft_embed(weft_array weft::arrays::kernel_files "${CMAKE_CURRENT_SOURCE_DIR}/kernels/*.wgsl"
+           "${CMAKE_CURRENT_SOURCE_DIR}/kernels/*/*.wgsl")

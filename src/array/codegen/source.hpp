@@ -23,6 +23,7 @@ struct KernelSpec {
 struct KernelSource {
   std::string file;  ///< A name that says what it does, such as "sum(subtract,square).f32".
   std::string text;
+  std::string entry;  ///< Empty if there is only one.
 };
 
 /// A generated prelude, followed by the files of kernels/ that the spec calls for.

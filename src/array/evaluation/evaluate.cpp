@@ -7,6 +7,8 @@
 
 #include "array/evaluation/launch.hpp"
 #include "array/evaluation/placement.hpp"
+#include "array/graph/primitive.hpp"
+#include "array/schedule/schedule.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -21,6 +23,12 @@ struct Task {
 Program program_of(const StoragePtr& storage) {
   const Operation& operation = *storage->operation;
   if (storage->count == 0) return {};
+  if (operation.primitive) {
+    Program program;
+    for (const Input& input : operation.inputs)
+      program.leaves.push_back({input.storage, input.walk});
+    return program;
+  }
   if (operation.form == Operation::Form::reduction) {
     return fuse(operation.shape, operation.inputs[0].storage, operation.inputs[0].walk);
   }
@@ -38,6 +46,16 @@ void push_pending_leaves(std::vector<Task>& stack, const Program& program,
             [](const Task& a, const Task& b) { return a.storage->serial > b.storage->serial; });
 }
 
+void launch_primitive(const Device& device, const Operation& operation, const RawBuffer& output) {
+  std::vector<Placed> inputs;
+  for (std::size_t number = 0; number < operation.inputs.size(); ++number) {
+    const Storage& storage = *operation.inputs[number].storage;
+    inputs.push_back({storage.buffer, storage.dtype, operation.primitive->shapes[number],
+                      operation.inputs[number].walk, storage.address % run_bytes == 0});
+  }
+  operation.primitive->launch(device, inputs, output);
+}
+
 // The storage changes only once the work is queued, so after an error it is still pending.
 void run(const Task& task) {
   Storage& storage = *task.storage;
@@ -46,7 +64,9 @@ void run(const Task& task) {
   if (!device) device = default_device();
   move_leaves(program, device);
   RawBuffer buffer = allocate_for(storage, device);
-  if (storage.count > 0 && storage.operation->form == Operation::Form::reduction) {
+  if (storage.count > 0 && storage.operation->primitive) {
+    launch_primitive(device, *storage.operation, buffer);
+  } else if (storage.count > 0 && storage.operation->form == Operation::Form::reduction) {
     launch_reduction(device, program, storage, buffer);
   } else if (storage.count > 0) {
     launch_map(device, program, storage, buffer, {0, dense_strides(program.shape)});

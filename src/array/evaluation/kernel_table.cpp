@@ -4,6 +4,8 @@
 #include <unordered_map>
 #include <utility>
 
+#include "array/codegen/kernel_files.hpp"
+
 namespace weft::arrays {
 namespace {
 
@@ -26,17 +28,33 @@ Table& table_of(const Device& device) {
   return tables->emplace_back(device, Table()).second;
 }
 
-}  // namespace
-
-Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameters& parameters) {
+Kernel add_kernel(const Device& device, std::string key, KernelSource source) {
   Table& table = table_of(device);
-  std::string key = spec.key();
-  if (const auto found = table.find(key); found != table.end()) return found->second.kernel;
-  KernelSource source = generate(spec, parameters);
-  Kernel kernel = device.kernel(source.text, {.file = source.file});
+  Kernel kernel = device.kernel(source.text, {.entry = source.entry, .file = source.file});
   if (table.size() == most_kernels) table.clear();
   table.emplace(std::move(key), Entry{kernel, std::move(source)});
   return kernel;
+}
+
+}  // namespace
+
+Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameters& parameters) {
+  const Table& table = table_of(device);
+  std::string key = spec.key();
+  if (const auto found = table.find(key); found != table.end()) return found->second.kernel;
+  return add_kernel(device, std::move(key), generate(spec, parameters));
+}
+
+Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,
+                      std::initializer_list<std::string_view> files, std::string_view entry) {
+  std::string key(prelude);
+  for (const std::string_view part : files) key.append(part).push_back(' ');
+  key.append(entry).append(" ").append(name);
+  const Table& table = table_of(device);
+  if (const auto found = table.find(key); found != table.end()) return found->second.kernel;
+  KernelSource source{std::string(name), std::string(prelude), std::string(entry)};
+  for (const std::string_view file : files) source.text.append(kernel_file(file));
+  return add_kernel(device, std::move(key), std::move(source));
 }
 
 std::future<void> compile_ahead(const Device& device, const KernelSpec& spec,

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <future>
+#include <initializer_list>
+#include <string_view>
 #include <vector>
 
 #include "array/codegen/source.hpp"
@@ -11,6 +13,11 @@ namespace weft::arrays {
 /// The kernel for `spec` on `device`. Its source is generated only the first time. The caller
 /// holds `lock_graph`.
 Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameters& parameters);
+
+/// The kernel made of `prelude`, which declares its types and tuning constants, followed by `files`
+/// of kernels/. `name` shows in profiles. The caller holds `lock_graph`.
+Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,
+                      std::initializer_list<std::string_view> files, std::string_view entry = {});
 
 /// Starts to compile the kernel for `spec` on another thread, unless it is known, so that the two
 /// stages of a reduction cost the time of one. If it is known, the result is not valid. An error is

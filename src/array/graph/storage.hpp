@@ -17,6 +17,7 @@
 
 namespace weft::arrays {
 
+struct Primitive;
 struct Storage;
 using StoragePtr = std::shared_ptr<Storage>;
 
@@ -30,7 +31,7 @@ struct Input {
 /// How to compute a pending storage, whose elements are the results in C order.
 struct Operation {
   /// `positions` gives each element its own position, and has no inputs.
-  enum class Form : std::uint8_t { elementwise, reduction, positions };
+  enum class Form : std::uint8_t { elementwise, reduction, positions, primitive };
 
   Form form = Form::elementwise;
   Function function = Function::copy;
@@ -40,6 +41,7 @@ struct Operation {
   Shape shape;                     ///< Of the result, or of a reduction's input.
   Shape extents;                   ///< `shape`, collapsed if the operation is element-wise.
   std::vector<Input> inputs;
+  std::shared_ptr<const Primitive> primitive;
 
   /// The type that argument `number` of `function` is converted to.
   static DType argument_type(Function function, DType takes, std::size_t number) {

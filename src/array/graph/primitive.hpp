@@ -1,0 +1,40 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "array/graph/geometry.hpp"
+#include "weft/array.hpp"
+
+// Operations with kernels of their own, such as scans and matrix products. They are as lazy as the
+// others, but the fuser evaluates their inputs first and reads their results from memory.
+
+namespace weft::arrays {
+
+/// An input of a primitive, on the device that runs it.
+struct Placed {
+  RawBuffer buffer;  ///< All of its storage, padded to whole runs unless the user supplied it.
+  DType dtype = DType::f32;
+  Shape shape;
+  Walk walk;            ///< Through `buffer`, in elements.
+  bool aligned = true;  ///< Whether `buffer` starts where the widest access can.
+};
+
+/// Queues the work that writes every element of `output` in C order. `output` is not empty, starts
+/// with arbitrary contents and is padded to whole runs. The caller holds `lock_graph`.
+using Launcher = std::function<void(const Device& device, std::span<const Placed> inputs,
+                                    const RawBuffer& output)>;
+
+/// What an `Operation` of the form `primitive` does.
+struct Primitive {
+  std::vector<Shape> shapes;  ///< Of the inputs.
+  Launcher launch;
+};
+
+/// The lazy result of `launch` on `inputs`. Errors name `operation`.
+Array make_primitive(std::string_view operation, DType dtype, Shape shape,
+                     std::span<const Array> inputs, Launcher launch);
+
+}  // namespace weft::arrays
