@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,13 @@ class Device {
   virtual std::optional<Allocation> allocate(Memory memory, std::uint64_t size) = 0;
   /// The device is done with `allocation`.
   virtual void free(Memory memory, const Allocation& allocation) = 0;
+  /// Lets commands use the host's own `bytes` where they lie; nothing if the device cannot. The
+  /// address has only the alignment that `bytes` has. No command writes them unless `writable`.
+  virtual std::optional<Allocation> borrow(std::span<std::byte> /*bytes*/, bool /*writable*/) {
+    return std::nullopt;
+  }
+  /// The device is done with what `borrow` gave.
+  virtual void give_back(const Allocation& /*allocation*/) {}
 
   /// Takes a module as a front end made it. Any thread may call it at any time.
   virtual Compiled compile(std::unique_ptr<ir::Module> module, const ProgramOptions& options) = 0;
