@@ -13,6 +13,18 @@ struct Override {
   Number value;      ///< Converted to the declared type; an error if it does not fit.
 };
 
+/// A type for one of a kernel's `override alias` declarations.
+struct TypeOverride {
+  std::string name;  ///< The alias's name.
+  std::string type;  ///< As WGSL spells it, such as "f16" or "vec4<u32>".
+};
+
+/// The text of a module that a kernel can import.
+struct ModuleSource {
+  std::string path;  ///< As an import spells it, such as "package::util" or "noise::perlin".
+  std::string text;
+};
+
 /// How to make a kernel from source text.
 struct KernelOptions {
   std::string entry;                   ///< The entry point; may be empty if there is only one.
@@ -20,6 +32,8 @@ struct KernelOptions {
   std::string file = "kernel.wgsl";    ///< The source's name in messages and profilers.
   std::vector<std::string> unchecked;  ///< Variables whose indices are trusted to be in bounds.
   bool fast_math = false;              ///< Allows approximate division, roots and functions.
+  std::vector<TypeOverride> types;     ///< Types for `override alias` declarations.
+  std::vector<ModuleSource> modules;   ///< Found by imports before the files beside `file` are.
 };
 
 }  // namespace weft

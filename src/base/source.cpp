@@ -29,7 +29,8 @@ std::size_t line_break_length(std::string_view text) {
   return text.starts_with("\xE2\x80\xA8") || text.starts_with("\xE2\x80\xA9") ? 3 : 0;
 }
 
-std::string located_message(const Source& source, Location where, std::string_view message) {
+std::string located_message(const Source& root, Location where, std::string_view message) {
+  const Source& source = root.at(where);
   if (where.line == 0) return formatted("{}: {}", source.file, message);
   std::string shown;
   std::string indent;
