@@ -14,9 +14,11 @@ namespace weft {
 
 /// What a valid source declares.
 struct SourceInfo {
-  std::vector<std::string> entries;    ///< The compute entry points.
-  std::vector<std::string> overrides;  ///< The names of the `override` declarations.
-  std::vector<std::string> warnings;   ///< Messages that start with `file:line:column:`.
+  std::vector<std::string> entries;           ///< The compute entry points.
+  std::vector<std::string> overrides;         ///< The names of the `override` declarations.
+  std::vector<std::string> warnings;          ///< Messages that start with `file:line:column:`.
+  std::vector<std::string> vertex_entries;    ///< The `@vertex` entry points.
+  std::vector<std::string> fragment_entries;  ///< The `@fragment` entry points.
 };
 
 /// Checks all of a WGSL source, and throws an error that points at its first fault.

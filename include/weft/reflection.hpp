@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "weft/dtype.hpp"
+#include "weft/shader_interface.hpp"
 
 namespace weft {
 
@@ -41,6 +42,10 @@ struct BindingInfo {
   bool reads = false;                    ///< Whether the entry point can read it.
   bool writes = false;                   ///< Whether the entry point can write it.
   std::uint64_t alignment = 1;           ///< What a bound slice's byte offset must divide by.
+  TextureInfo texture;                   ///< Of a texture.
+  bool compares = false;                 ///< Whether a sampler is a `sampler_comparison`.
+  /// The size of a `binding_array`, or 0 if it has none. The rest then describes one element.
+  std::optional<std::uint32_t> array_count;
 };
 
 /// What a kernel needs beyond core WGSL, or what a device offers.
@@ -65,6 +70,9 @@ struct Reflection {
   std::vector<BindingInfo> bindings;  ///< The variables that it uses, in declaration order.
   std::vector<std::string> unused;    ///< Variables of the source that it does not use.
   Features features;
+  ShaderStage stage = ShaderStage::compute;
+  std::vector<StageVariable> inputs;   ///< Of a vertex or fragment stage, in declaration order.
+  std::vector<StageVariable> outputs;  ///< Of a vertex or fragment stage, in declaration order.
 };
 
 }  // namespace weft

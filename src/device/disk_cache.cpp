@@ -12,7 +12,7 @@
 namespace weft::detail {
 namespace {
 
-constexpr std::string_view format = "weft kernel 1";
+constexpr std::string_view format = "weft kernel 2";
 constexpr std::string_view extension = ".kernel";
 /// Each sub-folder has its share of the size, so that keeping to it lists few files.
 constexpr std::uint64_t shards = 16;
@@ -48,6 +48,16 @@ void pass(Stream& stream, BindingInfo& binding) {
   pass(stream, binding.layout);
   pass(stream, binding.group);
   pass(stream, binding.binding);
+  stream(binding.texture, binding.compares);
+  pass(stream, binding.array_count);
+}
+
+template <class Stream>
+void pass(Stream& stream, StageVariable& variable) {
+  stream(variable.name, variable.type, variable.builtin, variable.scalar, variable.components,
+         variable.interpolation, variable.sampling, variable.invariant);
+  pass(stream, variable.location);
+  pass(stream, variable.blend_source);
 }
 
 template <class Stream, class T>
@@ -66,6 +76,9 @@ void pass(Stream& stream, CachedKernel& kernel) {
          reflection.features);
   pass(stream, reflection.bindings);
   pass(stream, reflection.unused);
+  stream(reflection.stage);
+  pass(stream, reflection.inputs);
+  pass(stream, reflection.outputs);
 }
 
 std::string header(const Hash& key, std::string_view body) {

@@ -72,12 +72,15 @@ class Module {
   Source source;
   std::vector<Global> globals;  ///< In declaration order.
   /// Callees before their callers, so the entry point is last. It has no parameters and no result:
-  /// it reads its inputs with `Op::builtin_value`, as any function may.
+  /// it reads its inputs with `Op::builtin_value`, as any function may, and `Op::stage_input`.
   std::vector<Function*> functions;
   std::array<std::uint32_t, 3> workgroup_size{1, 1, 1};
   std::vector<std::string> unused_bindings;  ///< Declared in the source and left out here.
   /// Whether the front end has proved that whole subgroups reach each subgroup operation together.
   bool uniform_subgroups = false;
+  ShaderStage stage = ShaderStage::compute;
+  std::vector<StageVariable> inputs;   ///< What `Op::stage_input` reads.
+  std::vector<StageVariable> outputs;  ///< What `Op::stage_output` writes.
 
   Function& entry() const { return *functions.back(); }
   std::uint32_t invocations() const {

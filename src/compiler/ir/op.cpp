@@ -31,6 +31,7 @@ constexpr std::string_view ordering = "signed unsigned float abstract: X, X -> v
 constexpr std::string_view matrix2 = "float abstract: matCxR<T>, matCxR<T> -> matCxR<T>";
 constexpr std::string_view atomic_number = "i32 u32 i64 u64 f32 f64: atomic, T -> T";
 constexpr std::string_view atomic_integer = "i32 u32 i64 u64: atomic, T -> T";
+constexpr std::string_view derivative = "f32: X -> X";
 constexpr std::string_view across = "signed unsigned float: X -> X";
 constexpr std::string_view from_lane = "signed unsigned float: X, int -> X";
 constexpr std::string_view from_offset = "signed unsigned float: X, u32 -> X";
@@ -182,6 +183,29 @@ constexpr Row rows[] = {
     {Op::unpack2x16unorm, "unpack2x16unorm", ": u32 -> vec2<f32>"},
     {Op::unpack2x16float, "unpack2x16float", ": u32 -> vec2<f32>"},
 
+    {Op::texture_sample, "texture_sample"},
+    {Op::texture_gather, "texture_gather"},
+    {Op::texture_load, "texture_load"},
+    {Op::texture_store, "texture_store"},
+    {Op::texture_size, "texture_size"},
+    {Op::texture_layers, "texture_layers"},
+    {Op::texture_levels, "texture_levels"},
+    {Op::texture_samples, "texture_samples"},
+
+    {Op::dpdx, "dpdx", derivative},
+    {Op::dpdx_coarse, "dpdxCoarse", derivative},
+    {Op::dpdx_fine, "dpdxFine", derivative},
+    {Op::dpdy, "dpdy", derivative},
+    {Op::dpdy_coarse, "dpdyCoarse", derivative},
+    {Op::dpdy_fine, "dpdyFine", derivative},
+    {Op::fwidth, "fwidth", derivative},
+    {Op::fwidth_coarse, "fwidthCoarse", derivative},
+    {Op::fwidth_fine, "fwidthFine", derivative},
+
+    {Op::stage_input, "stage_input"},
+    {Op::stage_output, "stage_output"},
+    {Op::discard, "discard"},
+
     {Op::atomic_load, "atomicLoad", "i32 u32 i64 u64 f32 f64: atomic -> T"},
     {Op::atomic_store, "atomicStore", "i32 u32 i64 u64 f32 f64: atomic, T -> void"},
     {Op::atomic_add, "atomicAdd", atomic_number},
@@ -197,6 +221,7 @@ constexpr Row rows[] = {
 
     {Op::workgroup_barrier, "workgroupBarrier", ":  -> void"},
     {Op::storage_barrier, "storageBarrier", ":  -> void"},
+    {Op::texture_barrier, "textureBarrier", ":  -> void"},
     {Op::workgroup_uniform_load, "workgroupUniformLoad", ": workgroup_pointer -> target"},
 
     {Op::subgroup_add, "subgroupAdd", across},
@@ -248,7 +273,10 @@ Family family_of(Op op) {
   if (op < Op::construct) return Family::memory;
   if (op < Op::negate) return Family::composite;
   if (op < Op::clamp) return Family::componentwise;
-  if (op < Op::atomic_load) return Family::derived;
+  if (op < Op::texture_sample) return Family::derived;
+  if (op < Op::dpdx) return Family::texture;
+  if (op < Op::stage_input) return Family::derivative;
+  if (op < Op::atomic_load) return Family::stage;
   if (op < Op::workgroup_barrier) return Family::atomic;
   return op < Op::subgroup_add ? Family::barrier : Family::subgroup;
 }

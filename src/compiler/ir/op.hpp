@@ -71,13 +71,26 @@ enum class Op : std::uint8_t {
   unpack4x8snorm, unpack4x8unorm, unpack4x_i8, unpack4x_u8,
   unpack2x16snorm, unpack2x16unorm, unpack2x16float,
 
+  // Textures: (texture, arguments...); literals: the `TextureArgument` that each operand is. They
+  // do not count as accesses of memory, and have no guard. See texture.hpp.
+  texture_sample, texture_gather, texture_load, texture_store,
+  texture_size, texture_layers, texture_levels, texture_samples,
+
+  // Derivatives across the fragments of a quad, of a scalar or a vector.
+  dpdx, dpdx_coarse, dpdx_fine, dpdy, dpdy_coarse, dpdy_fine, fwidth, fwidth_coarse, fwidth_fine,
+
+  // The vertex and fragment stages.
+  stage_input,   // literals[0] is a position in `Module::inputs`
+  stage_output,  // (value); literals[0] is a position in `Module::outputs`
+  discard,       // goes on as a helper invocation, whose writes and outputs are dropped
+
   // Atomics: (pointer to an atomic, operands...), relaxed, giving the old value.
   atomic_load, atomic_store, atomic_add, atomic_sub, atomic_max, atomic_min, atomic_and,
   atomic_or, atomic_xor, atomic_exchange,
   atomic_compare_exchange,  // (pointer, expected, new) -> {old_value, exchanged}; never spurious
 
   // Synchronisation.
-  workgroup_barrier, storage_barrier, workgroup_uniform_load,
+  workgroup_barrier, storage_barrier, texture_barrier, workgroup_uniform_load,
 
   // Subgroups, over the invocations that are active.
   subgroup_add, subgroup_mul, subgroup_min, subgroup_max, subgroup_and, subgroup_or, subgroup_xor,
@@ -101,6 +114,9 @@ enum class Family : std::uint8_t {
   composite,
   componentwise,
   derived,
+  texture,
+  derivative,
+  stage,
   atomic,
   barrier,
   subgroup

@@ -6,6 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/rounding.hpp"
+#include "compiler/ir/texture_types.hpp"
 
 namespace weft::ir {
 namespace {
@@ -48,8 +49,8 @@ std::string_view name_of(Scalar scalar) {
 }
 
 std::string_view name_of(Space space) {
-  static constexpr std::string_view names[] = {"function", "private", "workgroup",
-                                               "uniform",  "storage", "immediate"};
+  static constexpr std::string_view names[] = {"function", "private",   "workgroup", "uniform",
+                                               "storage",  "immediate", "handle"};
   return names[static_cast<std::size_t>(space)];
 }
 
@@ -84,7 +85,12 @@ std::string name_of(const Type& type) {
     case Type::Kind::array:
       return type.count == 0 ? formatted("array<{}>", name_of(*type.element))
                              : formatted("array<{}, {}>", name_of(*type.element), type.count);
-    case Type::Kind::structure: return type.name;
+    case Type::Kind::structure:
+    case Type::Kind::texture:
+    case Type::Kind::sampler: return type.name;
+    case Type::Kind::binding_array:
+      return formatted("binding_array<{}{}>", name_of(*type.element),
+                       type.count == 0 ? "" : formatted(", {}", type.count));
     case Type::Kind::atomic: return formatted("atomic<{}>", scalar);
     case Type::Kind::pointer:
       return formatted("ptr<{}, {}, {}>", name_of(type.space), name_of(*type.element),
@@ -133,6 +139,27 @@ const Type* Types::atomic(Scalar component) {
 
 const Type* Types::pointer(Space space, const Type* target, Access access) {
   return intern({.kind = Type::Kind::pointer, .element = target, .space = space, .access = access});
+}
+
+const Type* Types::texture(const TextureInfo& info) {
+  const std::string name = name_of(info);
+  const Type*& known = results_[" " + name];  // no structure's name has a space
+  if (known != nullptr) return known;
+  return known = &types_.emplace_back(Type{.kind = Type::Kind::texture,
+                                           .scalar = static_cast<Scalar>(info.scalar),
+                                           .name = name,
+                                           .texture = info});
+}
+
+const Type* Types::sampler(bool compares) {
+  return intern({.kind = Type::Kind::sampler,
+                 .count = compares ? 1U : 0U,  // tells the two apart
+                 .name = compares ? "sampler_comparison" : "sampler",
+                 .compares = compares});
+}
+
+const Type* Types::binding_array(const Type* element, std::uint64_t count) {
+  return intern({.kind = Type::Kind::binding_array, .element = element, .count = count});
 }
 
 const Type* Types::structure(std::string name, std::vector<Member> members) {

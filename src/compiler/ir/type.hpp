@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "weft/dtype.hpp"
+#include "weft/shader_interface.hpp"
 
 namespace weft::ir {
 
@@ -55,8 +56,17 @@ Scalar integer_of(std::uint32_t bits, bool is_signed);
 /// The WGSL spelling.
 std::string_view name_of(Scalar scalar);
 
-/// Where a variable lives. `private_` is WGSL's `private`.
-enum class Space : std::uint8_t { function, private_, workgroup, uniform, storage, immediate };
+/// Where a variable lives. `private_` is WGSL's `private`. Textures and samplers live in `handle`,
+/// and are never loaded: what WGSL calls a value of such a type is a pointer to its variable.
+enum class Space : std::uint8_t {
+  function,
+  private_,
+  workgroup,
+  uniform,
+  storage,
+  immediate,
+  handle
+};
 /// What may be done through a pointer.
 enum class Access : std::uint8_t { read, write, read_write };
 /// The WGSL spelling.
@@ -85,7 +95,10 @@ struct Type {
     array,
     structure,
     atomic,
-    pointer
+    pointer,
+    texture,
+    sampler,
+    binding_array,  ///< Of textures, samplers or buffers; `count` is 0 if it has no size.
   };
 
   Kind kind = Kind::none;
@@ -95,8 +108,10 @@ struct Type {
   std::uint64_t count = 0;  ///< Components, columns, elements (0 if runtime-sized) or members.
   Space space = Space::function;       ///< Of a pointer.
   Access access = Access::read_write;  ///< Of a pointer.
-  std::string name;                    ///< Of a structure.
+  std::string name;                    ///< Of a structure, texture or sampler.
   std::vector<Member> members;         ///< Of a structure.
+  TextureInfo texture;                 ///< Of a texture.
+  bool compares = false;               ///< Of a sampler.
 
   std::uint64_t size = 0;    ///< Bytes (a bool has 4), without any runtime-sized array's elements.
   std::uint64_t align = 1;   ///< In bytes.
@@ -108,6 +123,8 @@ struct Type {
   bool is_vector() const { return kind == Kind::vector; }
   bool is_matrix() const { return kind == Kind::matrix; }
   bool is_pointer() const { return kind == Kind::pointer; }
+  /// Whether this stands for a texture, a sampler or a binding array of those.
+  bool is_handle() const { return is_pointer() && space == Space::handle; }
   bool is_runtime_array() const { return kind == Kind::array && count == 0; }
   /// A vector's components; 1 for anything else.
   std::uint32_t width() const { return is_vector() ? static_cast<std::uint32_t>(count) : 1; }
@@ -144,6 +161,10 @@ class Types {
   const Type* array(const Type* element, std::uint64_t count);
   const Type* atomic(Scalar scalar);
   const Type* pointer(Space space, const Type* target, Access access = Access::read_write);
+  const Type* texture(const TextureInfo& info);
+  const Type* sampler(bool compares);
+  /// A binding array; without a size if `count` is 0.
+  const Type* binding_array(const Type* element, std::uint64_t count);
   /// A new structure, laid out by WGSL's rules and distinct from every other.
   const Type* structure(std::string name, std::vector<Member> members);
   /// The structure that a built-in function returns: the same type each time for one `name`.
