@@ -32,6 +32,24 @@ struct Limits {
   std::uint32_t loop_iterations = 0;
 };
 
+/// A product of subgroup matrices, `rows` by `depth` times `depth` by `columns`.
+struct MatrixShape {
+  DType operand = DType::f16;
+  DType result = DType::f32;
+  std::uint32_t rows = 0;
+  std::uint32_t columns = 0;
+  std::uint32_t depth = 0;
+
+  bool operator==(const MatrixShape&) const = default;
+};
+
+/// What a device's matrix units do. Every other product runs too, on its ordinary arithmetic.
+struct MatrixUnits {
+  std::vector<MatrixShape> shapes;  ///< Of subgroup matrices.
+  bool workgroup_matrices = false;  ///< Whether they take `workgroupMatrixMultiplyAccumulate`.
+  bool async_copies = false;        ///< Whether `copyRunAsync` overlaps with other work.
+};
+
 /// A device that can be opened.
 struct AdapterInfo {
   std::string id;  ///< Such as "cuda:0"; `open_device` takes it.
@@ -46,6 +64,7 @@ struct AdapterInfo {
   bool subnormals = true;  ///< Whether f32 arithmetic keeps subnormal numbers.
   Limits limits;
   Features features;
+  MatrixUnits matrix_units;
 };
 
 /// Why a back end has no device.
