@@ -50,15 +50,15 @@ class Array final : public Bindable {
   /// No array; using it is an error.
   Array() = default;
   /// A copy of `values`, in one dimension or in C order of `shape`.
-  template <Element T, std::size_t N>
+  template <ArrayElement T, std::size_t N>
   explicit Array(std::span<T, N> values, const std::optional<Shape>& shape = {})
       : Array(std::as_bytes(values), dtype_of<T>(), shape) {}
   /// The same, from a list: `Array({1.0f, 2.0f})`.
-  template <Element T>
+  template <ArrayElement T>
   explicit Array(std::initializer_list<T> values, const std::optional<Shape>& shape = {})
       : Array(std::span<const T>(values.begin(), values.size()), shape) {}
   /// The same, from a vector.
-  template <Element T>
+  template <ArrayElement T>
   explicit Array(const std::vector<T>& values, const std::optional<Shape>& shape = {})
       : Array(std::span<const T>(values), shape) {}
   /// The same, from a vector of booleans.
@@ -67,7 +67,7 @@ class Array final : public Bindable {
   Array(std::span<const std::byte> bytes, DType dtype, const std::optional<Shape>& shape = {});
   /// The memory of `buffer` itself, pinned to its device. Weft does not see writes through the
   /// buffer: evaluate the expressions that read this array before making one.
-  template <Element T>
+  template <ArrayElement T>
   explicit Array(const Buffer<T>& buffer, const std::optional<Shape>& shape = {})
       : Array(buffer, dtype_of<T>(), shape) {}
   /// The same, seen as elements of `dtype`.
@@ -126,7 +126,7 @@ class Array final : public Bindable {
   void read_chunks(const std::function<void(std::span<const std::byte>)>& sink,
                    std::size_t chunk_bytes = std::size_t{1} << 24) const;
   /// Waits, and gives the elements in C order, converted to `T` as `astype` does.
-  template <Element T>
+  template <ArrayElement T>
   std::vector<T> to_vector() const {
     using Stored = std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T>;
     std::vector<Stored> values(static_cast<std::size_t>(size()));
@@ -138,7 +138,7 @@ class Array final : public Bindable {
     }
   }
   /// Waits, and gives the one element of the array, converted to `T` as `astype` does.
-  template <Element T>
+  template <ArrayElement T>
   T item() const {
     require_one_element();
     return to_vector<T>()[0];
@@ -170,7 +170,7 @@ class Array final : public Bindable {
   Array operator!() const;
 
   /// The operators in place, which every view of these elements sees. As in NumPy, it is an error
-  /// if the result is of a higher kind (boolean, unsigned, signed, float) than this array.
+  /// if the result is of a higher kind (boolean, unsigned, signed, float, complex) than this array.
   const Array& operator+=(const Operand& value) const;
   const Array& operator-=(const Operand& value) const;
   const Array& operator*=(const Operand& value) const;
@@ -206,15 +206,23 @@ class Operand {
   /// The same, from a C++ number.
   template <Element T>
   Operand(T number) : number_(Number(number)) {}
+  /// A complex number, which is held as a weak array of no dimensions.
+  template <ComplexElement T>
+  Operand(T number) : Operand(complex_number(number.real(), number.imag())) {}
+  /// The same, from its parts.
+  static Operand complex_number(double real, double imaginary);
 
-  /// The number, if this is one.
+  /// The number, if this is one that is not complex.
   const std::optional<Number>& number() const { return number_; }
   /// The array, if this is not a number.
   const Array& array() const { return array_; }
+  /// Whether this is a number of any kind.
+  bool weak() const { return number_ || complex_number_; }
 
  private:
   Array array_;
   std::optional<Number> number_;
+  bool complex_number_ = false;
 };
 
 }  // namespace weft

@@ -21,10 +21,12 @@ enum class DType : std::uint8_t {
   f16,
   bf16,
   f32,
-  f64
+  f64,
+  c64,  ///< A complex number: two f32, the real part first.
+  c128  ///< The same, of two f64.
 };
 
-/// The type's WGSL spelling, such as "f32" or "bool".
+/// The type's spelling, which is WGSL's where it has one: "f32", "bool", "c64".
 std::string_view name_of(DType type);
 
 /// The bytes that one element takes.
@@ -52,14 +54,27 @@ struct BFloat16 {
   operator float() const;
 };
 
-/// A C++ type that has a `DType`.
+/// A C++ number that has a `DType`.
 template <class T>
 concept Element =
     (std::is_arithmetic_v<T> && sizeof(T) <= 8) || std::is_same_v<std::remove_cv_t<T>, Half> ||
     std::is_same_v<std::remove_cv_t<T>, BFloat16>;
 
+/// `std::complex<float>` or `std::complex<double>`, known without including <complex>.
+template <class T>
+concept ComplexElement =
+    std::is_floating_point_v<typename T::value_type> && Element<typename T::value_type> &&
+    sizeof(T) == 2 * sizeof(typename T::value_type) && requires(const T value) {
+      value.real();
+      value.imag();
+    };
+
+/// A C++ type that an array can hold.
+template <class T>
+concept ArrayElement = Element<T> || ComplexElement<T>;
+
 /// The `DType` of a C++ type.
-template <Element T>
+template <ArrayElement T>
 constexpr DType dtype_of() {
   using Plain = std::remove_cv_t<T>;
   if constexpr (std::is_same_v<Plain, bool>) {
@@ -68,6 +83,8 @@ constexpr DType dtype_of() {
     return DType::f16;
   } else if constexpr (std::is_same_v<Plain, BFloat16>) {
     return DType::bf16;
+  } else if constexpr (ComplexElement<Plain>) {
+    return sizeof(T) == 8 ? DType::c64 : DType::c128;
   } else if constexpr (std::is_floating_point_v<Plain>) {
     return sizeof(T) == 4 ? DType::f32 : DType::f64;
   } else if constexpr (sizeof(T) == 1) {

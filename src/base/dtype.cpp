@@ -15,8 +15,8 @@ struct TypeFacts {
 
 constexpr TypeFacts facts[] = {{"bool", 1}, {"i8", 1},  {"u8", 1},  {"i16", 2}, {"u16", 2},
                                {"i32", 4},  {"u32", 4}, {"i64", 8}, {"u64", 8}, {"f16", 2},
-                               {"bf16", 2}, {"f32", 4}, {"f64", 8}};
-static_assert(std::size(facts) == static_cast<std::size_t>(DType::f64) + 1);
+                               {"bf16", 2}, {"f32", 4}, {"f64", 8}, {"c64", 8}, {"c128", 16}};
+static_assert(std::size(facts) == static_cast<std::size_t>(DType::c128) + 1);
 
 // Rounds once, straight from the double: going through a float would round twice.
 std::uint16_t narrow(double value, int fraction_bits) {

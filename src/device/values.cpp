@@ -57,6 +57,8 @@ bool store_number(const Number& number, DType type, std::byte* bytes) {
     case DType::bf16: return store_real<BFloat16>(number, bytes);
     case DType::f32: return store_real<float>(number, bytes);
     case DType::f64: return store_real<double>(number, bytes);
+    case DType::c64:
+    case DType::c128: break;  // No variable of a kernel is complex.
   }
   return false;
 }

@@ -210,13 +210,10 @@ TEST(Expression, FaultsOfValuesAreLocated) {
 }
 
 TEST(Expression, WhatIsNotBuiltSaysSo) {
-  expect_faults(ErrorCode::unsupported,
-                {
-                    {"a @ a.T", "1:3", "'@' is not built in yet"},
-                    {"convolve(a, a, mode=\"same\")", "1:1", "'convolve' is not built in yet"},
-                    {"a[a > 0]", "1:2", "indexing by an array"},
-                    {"a[[0, 1]]", "1:2", "indexing by a list"},
-                });
+  expect_faults(ErrorCode::unsupported, {
+                                            {"a[a > 0]", "1:2", "indexing by an array"},
+                                            {"a[[0, 1]]", "1:2", "indexing by a list"},
+                                        });
 }
 
 TEST(Expression, NestingAndIntegersHaveLimits) {

@@ -189,7 +189,6 @@ def test_printed_floats_read_back_exactly(weft: Weft, dtype: type) -> None:
         ("a[6]", 2, "6"),
         ("u + 256", 3, "256"),
         ("a & 1", 3, "f32"),
-        ("a @ a.T", 3, "not built in yet"),
         ("(" * 5000 + "a" + ")" * 5000, 202, "limit"),
     ],
     ids=lambda value: str(value)[:20],

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,16 @@ class Call {
   template <class Conversion>
   auto get(std::size_t position, Conversion convert) const {
     return convert(*parameters_[position].value, role_of(position));
+  }
+  /// The same if it is given, else `otherwise`.
+  template <class Conversion, class T>
+  T get_or(std::size_t position, Conversion convert, T otherwise) const {
+    return given(position) ? T(get(position, convert)) : otherwise;
+  }
+  /// The same if it is given, else nothing.
+  template <class Conversion>
+  auto find(std::size_t position, Conversion convert) const {
+    return get_or(position, convert, std::optional<decltype(get(position, convert))>());
   }
 
  private:

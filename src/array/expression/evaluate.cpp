@@ -58,6 +58,19 @@ const Function* function_named(std::string_view name) {
   return found == functions().end() ? nullptr : &*found;
 }
 
+Value call_named(std::string_view name, std::span<const Value> arguments,
+                 std::span<const std::string_view> keywords) {
+  if (const Function* function = function_named(name)) {
+    return function->body(Call(name, function->signature, arguments, keywords)).value;
+  }
+  if (const std::optional<DType> dtype = dtype_named(name)) {
+    return {astype(Call(name, "x", arguments, keywords).get(0, to_operand), *dtype)};
+  }
+  std::vector<std::string_view> names;
+  for (const Function& function : functions()) names.push_back(function.name);
+  fail(ErrorCode::invalid_source, "unknown function '{}'{}", name, did_you_mean(name, names));
+}
+
 Value look_up(std::string_view name, const Variables& variables) {
   if (const auto variable = variables.find(name); variable != variables.end()) {
     const Operand& operand = variable->second;
@@ -117,7 +130,7 @@ Value binary(std::string_view symbol, const Value& left, const Value& right) {
     }
     return {apply(operand_beside(symbol, left, right), operand_beside(symbol, right, left))};
   }
-  fail(ErrorCode::unsupported, "the matrix product '{}' is not built in yet", symbol);
+  return call_named("matmul", std::array{left, right}, {});
 }
 
 Value subscript(const Value& base, const Value& index) {
@@ -154,16 +167,7 @@ Value call(const Step& step, std::vector<Value> arguments) {
       arguments.size() > 2 && step.keywords.empty()) {
     arguments = {arguments[0], Value{Sequence{{arguments.begin() + 1, arguments.end()}}}};
   }
-  if (const Function* function = function_named(name)) {
-    return {function->body(Call(name, function->signature, arguments, step.keywords))};
-  }
-  if (const std::optional<DType> dtype = dtype_named(name)) {
-    return {astype(Call(name, "x", arguments, step.keywords).get(0, to_operand), *dtype)};
-  }
-  if (is_planned(name)) fail(ErrorCode::unsupported, "the function '{}' is not built in yet", name);
-  std::vector<std::string_view> names;
-  for (const Function& function : functions()) names.push_back(function.name);
-  fail(ErrorCode::invalid_source, "unknown function '{}'{}", name, did_you_mean(name, names));
+  return call_named(name, arguments, step.keywords);
 }
 
 Value perform(const Step& step, std::vector<Value> inputs, const Variables& variables) {

@@ -1,192 +1,35 @@
 #include "array/expression/functions.hpp"
 
-#include <algorithm>
-#include <array>
-#include <vector>
-
-#include "array/graph/types.hpp"
-#include "weft/ops.hpp"
-
 namespace weft::expression {
+
+// The families, each from the file of its name.
+std::vector<Function> core_functions();
+
 namespace {
 
-using Unary = Array (*)(const Operand&);
-using Binary = Array (*)(const Operand&, const Operand&);
-using Reduction = Array (*)(const Array&, const ReduceOptions&);
-
-Function unary(std::string_view name, Unary apply) {
-  return {name, "x", [apply](const Call& call) { return apply(call.get(0, to_operand)); }};
-}
-
-Function binary(std::string_view name, Binary apply) {
-  return {name, "x1, x2", [apply](const Call& call) {
-            return apply(call.get(0, to_operand), call.get(1, to_operand));
-          }};
-}
-
-ReduceOptions reduce_options(const Call& call, std::size_t keepdims) {
-  return {.axis = call.given(1) ? Axes(call.get(1, to_axes)) : Axes(),
-          .keepdims = call.given(keepdims) && call.get(keepdims, to_flag)};
-}
-
-Function reduction(std::string_view name, Reduction apply) {
-  return {name, "a, axis=, *, keepdims=", [apply](const Call& call) {
-            return apply(call.get(0, to_array), reduce_options(call, 2));
-          }};
-}
-
-/// `x` in the type at `position`, if one is given.
-Array converted(const Array& x, const Call& call, std::size_t position) {
-  if (!call.given(position)) return x;
-  const DType dtype = call.get(position, to_dtype);
-  return x.dtype() == dtype ? x : astype(x, dtype);
-}
-
-Function typed_reduction(std::string_view name, Reduction apply) {
-  return {name, "a, axis=, dtype=, *, keepdims=", [apply](const Call& call) {
-            const Array terms = converted(call.get(0, to_array), call, 2);
-            return converted(apply(terms, reduce_options(call, 3)), call, 2);
-          }};
-}
-
-DType dtype_or(const Call& call, std::size_t position, DType otherwise) {
-  return call.given(position) ? call.get(position, to_dtype) : otherwise;
-}
-
-Function filled(std::string_view name, int value) {
-  return {name, "shape, dtype=", [value](const Call& call) {
-            return full(call.get(0, to_shape), value, dtype_or(call, 1, DType::f64));
-          }};
-}
-
-Function filled_like(std::string_view name, int value) {
-  return {name, "a, dtype=", [value](const Call& call) {
-            const Array model = call.get(0, to_array);
-            return full(model.shape(), value, dtype_or(call, 1, model.dtype()));
-          }};
-}
-
-Array call_full(const Call& call) {
-  const Number value = call.get(1, to_number);
-  return full(call.get(0, to_shape), value, dtype_or(call, 2, asarray(value).dtype()));
-}
-
-Array call_arange(const Call& call) {
-  const Number first = call.get(0, to_number);
-  const Number step = call.given(2) ? call.get(2, to_number) : 1;
-  std::optional<DType> dtype;
-  if (call.given(3)) dtype = call.get(3, to_dtype);
-  if (!call.given(1)) return arange(0, first, step, dtype);
-  return arange(first, call.get(1, to_number), step, dtype);
-}
-
-Array call_asarray(const Call& call) { return converted(call.get(0, to_array), call, 1); }
-Array call_array(const Call& call) { return copy(call_asarray(call)); }
-Array call_copy(const Call& call) { return copy(call.get(0, to_array)); }
-Array call_ravel(const Call& call) { return reshape(call.get(0, to_array), {-1}); }
-
-Array call_astype(const Call& call) {
-  return astype(call.get(0, to_operand), call.get(1, to_dtype));
-}
-
-Array call_reshape(const Call& call) {
-  return reshape(call.get(0, to_array), call.get(1, to_shape));
-}
-
-Array call_broadcast_to(const Call& call) {
-  return broadcast_to(call.get(0, to_array), call.get(1, to_shape));
-}
-
-Array call_transpose(const Call& call) {
-  const Array x = call.get(0, to_array);
-  return call.given(1) ? transpose(x, call.get(1, to_axes)) : transpose(x);
-}
-
-Array call_where(const Call& call) {
-  return where(call.get(0, to_operand), call.get(1, to_operand), call.get(2, to_operand));
-}
-
-Array call_clip(const Call& call) {
-  const Array x = call.get(0, to_array);
-  if (!call.given(1) && !call.given(2)) return copy(x);
-  const Operand bound = call.get(call.given(1) ? 1 : 2, to_operand);
-  if (call.given(1) && call.given(2)) return clip(x, bound, call.get(2, to_operand));
-  // `clip` takes a bound that the type cannot hold, which `minimum` and `maximum` refuse.
-  if (bound.number() && !arrays::fits(*bound.number(), x.dtype())) {
-    return call.given(1) ? clip(x, bound, UINT64_MAX) : clip(x, INT64_MIN, bound);
-  }
-  return call.given(1) ? maximum(x, bound) : minimum(x, bound);
-}
-
-std::vector<Function> make_functions() {
-  // clang-format off
-  return {
-      filled("zeros", 0), filled("ones", 1),
-      filled_like("zeros_like", 0), filled_like("ones_like", 1),
-      {"full", "shape, fill_value, dtype=", call_full},
-      {"arange", "start, stop=, step=, dtype=", call_arange},
-      {"asarray", "a, dtype=", call_asarray},
-      {"array", "object, dtype=", call_array},
-      {"copy", "a", call_copy},
-      {"astype", "x, dtype", call_astype},
-      {"reshape", "a, shape", call_reshape},
-      {"ravel", "a", call_ravel},
-      {"transpose", "a, axes=", call_transpose},
-      {"broadcast_to", "array, shape", call_broadcast_to},
-      {"where", "condition, x, y", call_where},
-      {"clip", "a, min=, max=", call_clip},
-
-      binary("add", add), binary("subtract", subtract), binary("multiply", multiply),
-      binary("divide", divide), binary("true_divide", divide), binary("floor_divide", floor_divide),
-      binary("remainder", remainder), binary("mod", remainder),
-      binary("pow", pow), binary("power", pow),
-      binary("minimum", minimum), binary("maximum", maximum),
-      unary("negative", negative), unary("abs", abs), unary("absolute", abs), unary("sign", sign),
-      unary("square", square), unary("relu", relu),
-      unary("floor", floor), unary("ceil", ceil), unary("round", round), unary("trunc", trunc),
-
-      unary("sqrt", sqrt), unary("rsqrt", rsqrt), unary("cbrt", cbrt), unary("erf", erf),
-      unary("exp", exp), unary("exp2", exp2), unary("expm1", expm1),
-      unary("log", log), unary("log2", log2), unary("log10", log10), unary("log1p", log1p),
-      unary("sin", sin), unary("cos", cos), unary("tan", tan),
-      unary("sinh", sinh), unary("cosh", cosh), unary("tanh", tanh),
-      unary("asin", asin), unary("acos", acos), unary("atan", atan),
-      unary("arcsin", asin), unary("arccos", acos), unary("arctan", atan),
-      unary("asinh", asinh), unary("acosh", acosh), unary("atanh", atanh),
-      unary("arcsinh", asinh), unary("arccosh", acosh), unary("arctanh", atanh),
-      binary("atan2", atan2), binary("arctan2", atan2),
-      binary("hypot", hypot), binary("logaddexp", logaddexp),
-
-      binary("bitwise_and", bitwise_and), binary("bitwise_or", bitwise_or),
-      binary("bitwise_xor", bitwise_xor), unary("invert", invert), unary("bitwise_not", invert),
-      binary("left_shift", left_shift), binary("right_shift", right_shift),
-
-      binary("equal", equal), binary("not_equal", not_equal),
-      binary("less", less), binary("less_equal", less_equal),
-      binary("greater", greater), binary("greater_equal", greater_equal),
-      binary("logical_and", logical_and), binary("logical_or", logical_or),
-      binary("logical_xor", logical_xor), unary("logical_not", logical_not),
-      unary("isnan", isnan), unary("isinf", isinf), unary("isfinite", isfinite),
-
-      typed_reduction("sum", sum), typed_reduction("prod", prod), typed_reduction("mean", mean),
-      reduction("min", min), reduction("amin", min), reduction("max", max), reduction("amax", max),
-      reduction("logsumexp", logsumexp), reduction("any", any), reduction("all", all),
-  };
-  // clang-format on
-}
+// clang-format off
+constexpr std::vector<Function> (*families[])() = {
+    core_functions,
+};
+// clang-format on
 
 }  // namespace
 
-std::span<const Function> functions() {
-  static const std::vector<Function> table = make_functions();
-  return table;
+Result::Result(const std::vector<Array>& arrays) {
+  Sequence tuple;
+  for (const Array& array : arrays) tuple.items.push_back({array});
+  value = {std::move(tuple)};
 }
 
-bool is_planned(std::string_view name) {
-  constexpr auto planned = std::to_array<std::string_view>(
-      {"argmax", "argmin", "argsort", "concatenate", "convolve", "cumprod", "cumsum", "dot", "fft",
-       "ifft", "matmul", "segment_reduce", "softmax", "sort", "stack", "std", "var"});
-  return std::ranges::find(planned, name) != planned.end();
+std::span<const Function> functions() {
+  static const std::vector<Function> table = [] {
+    std::vector<Function> all;
+    for (const auto family : families) {
+      for (Function& function : family()) all.push_back(std::move(function));
+    }
+    return all;
+  }();
+  return table;
 }
 
 }  // namespace weft::expression

@@ -26,6 +26,9 @@ constexpr auto numpy_types = std::to_array<std::pair<std::string_view, DType>>({
     {"bfloat16", DType::bf16},
     {"float32", DType::f32},
     {"float64", DType::f64},
+    {"complex64", DType::c64},
+    {"complex128", DType::c128},
+    {"complex", DType::c128},
     {"int", DType::i64},
     {"float", DType::f64},
 });
@@ -40,6 +43,7 @@ std::string describe(const Value& value) {
   if (const auto* text = value.as<std::string_view>()) return formatted("the string '{}'", *text);
   if (const auto* sequence = value.as<Sequence>()) return sequence->is_list ? "a list" : "a tuple";
   if (value.as<Array>()) return "an array";
+  if (value.as<Complex>()) return "a complex number";
   if (value.as<Slice>()) return "a slice";
   return value.as<None>() ? "None" : "'...'";
 }
@@ -151,9 +155,28 @@ Array to_array(const Value& value, std::string_view role) {
   return asarray(to_operand(value, role));
 }
 
+std::vector<Array> to_arrays(const Value& value, std::string_view role) {
+  const auto* sequence = value.as<Sequence>();
+  if (sequence == nullptr) refuse(value, role, "a tuple or a list of arrays");
+  std::vector<Array> arrays;
+  arrays.reserve(sequence->items.size());
+  for (const Value& item : sequence->items) arrays.push_back(to_array(item, role));
+  return arrays;
+}
+
 Number to_number(const Value& value, std::string_view role) {
   if (!value.as<Scalar>()) refuse(value, role, "a number");
   return number_of(*value.as<Scalar>());
+}
+
+double to_real(const Value& value, std::string_view role) {
+  if (!value.as<Scalar>()) refuse(value, role, "a number");
+  return real_of(*value.as<Scalar>());
+}
+
+std::string_view to_text(const Value& value, std::string_view role) {
+  if (!value.as<std::string_view>()) refuse(value, role, "a string");
+  return *value.as<std::string_view>();
 }
 
 bool to_flag(const Value& value, std::string_view role) {
@@ -173,6 +196,8 @@ DType to_dtype(const Value& value, std::string_view role) {
 Shape to_shape(const Value& value, std::string_view role) {
   return to_integers<std::int64_t>(value, role);
 }
+
+int to_axis(const Value& value, std::string_view role) { return to_fitting<int>(value, role); }
 
 std::vector<int> to_axes(const Value& value, std::string_view role) {
   return to_integers<int>(value, role);

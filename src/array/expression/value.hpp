@@ -23,9 +23,16 @@ struct Sequence {
   bool is_list = false;
 };
 
+/// One of Python's complex numbers.
+struct Complex {
+  double real = 0;
+  double imaginary = 0;
+};
+
 /// Anything that a part of an expression can stand for.
 struct Value {
-  std::variant<None, Scalar, Array, DType, std::string_view, Sequence, Slice, Ellipsis> content;
+  std::variant<None, Scalar, Array, DType, std::string_view, Sequence, Slice, Ellipsis, Complex>
+      content;
 
   /// The content if it is a `T`, else null.
   template <class T>
@@ -43,11 +50,17 @@ std::optional<DType> dtype_named(std::string_view name);
 Operand to_operand(const Value& value, std::string_view role);
 /// As `to_operand`, with a number as an array of no dimensions.
 Array to_array(const Value& value, std::string_view role);
+/// The items of a tuple or a list, each as `to_array` gives it.
+std::vector<Array> to_arrays(const Value& value, std::string_view role);
 Number to_number(const Value& value, std::string_view role);
+double to_real(const Value& value, std::string_view role);
+/// A string, such as "same", without its quotes.
+std::string_view to_text(const Value& value, std::string_view role);
 bool to_flag(const Value& value, std::string_view role);
 DType to_dtype(const Value& value, std::string_view role);
 /// One integer, or a sequence of them.
 Shape to_shape(const Value& value, std::string_view role);
+int to_axis(const Value& value, std::string_view role);
 /// One axis, or a sequence of them.
 std::vector<int> to_axes(const Value& value, std::string_view role);
 /// A slice from three integers, any of which may be None.
