@@ -19,10 +19,15 @@ struct SourceInfo {
   std::vector<std::string> warnings;          ///< Messages that start with `file:line:column:`.
   std::vector<std::string> vertex_entries;    ///< The `@vertex` entry points.
   std::vector<std::string> fragment_entries;  ///< The `@fragment` entry points.
+  std::vector<std::string> types;             ///< The names of the `override alias` declarations.
+  std::vector<std::string> imports;           ///< The files that its imports were read from.
 };
 
 /// Checks all of a WGSL source, and throws an error that points at its first fault.
 SourceInfo check_source(std::string_view source, std::string_view file = "kernel.wgsl");
+
+/// `check_source`, with the file name, modules, types and constants of `options`.
+SourceInfo inspect_source(std::string_view source, const KernelOptions& options);
 
 /// What one entry point takes and needs.
 Reflection reflect_source(std::string_view source, const KernelOptions& options = {});

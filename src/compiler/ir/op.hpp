@@ -13,7 +13,7 @@ namespace weft::ir {
 /// floats open, C's <math.h> decides. An access out of bounds reads zero and writes nothing.
 /// op.cpp has one row for each, in this order, with its name and signatures.
 // clang-format off
-enum class Op : std::uint8_t {
+enum class Op : std::uint16_t {
   // Values that stand in no block.
   constant,   // literals: the bits of each scalar in order, zero-extended; empty if all are zero
   parameter,  // of a function
@@ -27,6 +27,9 @@ enum class Op : std::uint8_t {
   continue_,  // goes to the innermost loop's `continuing`
   return_,    // (value, if the function has a result)
   call,       // (arguments...) with `callee`
+  // These two are gone after `record_messages`. `name` is the format, with {} for each value.
+  print,      // (values...)
+  assert_,    // (condition, values...)
 
   // Memory. Loads, stores, runs and atomics can have a `guard`.
   variable,      // (initial value, or nothing for zero) -> ptr<function>; fresh each time it runs
@@ -84,13 +87,21 @@ enum class Op : std::uint8_t {
   stage_output,  // (value); literals[0] is a position in `Module::outputs`
   discard,       // goes on as a helper invocation, whose writes and outputs are dropped
 
-  // Atomics: (pointer to an atomic, operands...), relaxed, giving the old value.
+  // Atomics: (pointer to an atomic, operands...), giving the old value. Relaxed, unless
+  // literals[0] is another `Ordering` (ordering.hpp).
   atomic_load, atomic_store, atomic_add, atomic_sub, atomic_max, atomic_min, atomic_and,
   atomic_or, atomic_xor, atomic_exchange,
   atomic_compare_exchange,  // (pointer, expected, new) -> {old_value, exchanged}; never spurious
 
   // Synchronisation.
   workgroup_barrier, storage_barrier, texture_barrier, workgroup_uniform_load,
+  // Over a whole workgroup, in the order of local_invocation_index. Gone after
+  // `expand_collectives`.
+  workgroup_add, workgroup_mul, workgroup_min, workgroup_max, workgroup_and, workgroup_or,
+  workgroup_xor, workgroup_all, workgroup_any,
+  workgroup_exclusive_add, workgroup_inclusive_add, workgroup_exclusive_mul,
+  workgroup_inclusive_mul, workgroup_exclusive_min, workgroup_inclusive_min,
+  workgroup_exclusive_max, workgroup_inclusive_max,
 
   // Subgroups, over the invocations that are active.
   subgroup_add, subgroup_mul, subgroup_min, subgroup_max, subgroup_and, subgroup_or, subgroup_xor,
