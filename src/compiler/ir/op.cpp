@@ -60,6 +60,16 @@ constexpr Row rows[] = {
     {Op::load_run, "load_run"},
     {Op::store_run, "store_run"},
 
+    {Op::subgroup_matrix_load, "subgroup_matrix_load"},
+    {Op::subgroup_matrix_store, "subgroup_matrix_store"},
+    {Op::subgroup_matrix_fill, "subgroup_matrix_fill"},
+    {Op::subgroup_matrix_accumulate, "subgroup_matrix_accumulate"},
+    {Op::subgroup_matrix_scalar, "subgroup_matrix_scalar"},
+    {Op::workgroup_matrix_accumulate, "workgroup_matrix_accumulate"},
+    {Op::workgroup_matrix_wait, "workgroup_matrix_wait"},
+    {Op::copy_commit, "copy_commit"},
+    {Op::copy_wait, "copy_wait"},
+
     {Op::construct, "construct"},
     {Op::extract, "extract"},
     {Op::index, "index"},
@@ -308,11 +318,13 @@ bool is_pure(Op op) {
 }
 
 bool reads_memory(Op op) {
+  if (op == Op::subgroup_matrix_load || op == Op::workgroup_matrix_accumulate) return true;
   return op == Op::load || op == Op::load_run || op == Op::workgroup_uniform_load ||
          (family_of(op) == Family::atomic && op != Op::atomic_store);
 }
 
 bool writes_memory(Op op) {
+  if (op == Op::subgroup_matrix_store) return true;
   return op == Op::store || op == Op::store_run ||
          (family_of(op) == Family::atomic && op != Op::atomic_load);
 }

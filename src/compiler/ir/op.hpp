@@ -41,6 +41,11 @@ enum class Op : std::uint16_t {
   load_run,   // (pointer to an array of scalars, r) -> array<T, N>: elements N*r to N*r + N - 1
   store_run,  // (pointer to an array of scalars, r, array<T, N>); each element is bounds-checked
 
+  // Matrix units and asynchronous copies, as tiles.hpp describes them. `expand_tiles` leaves none.
+  subgroup_matrix_load, subgroup_matrix_store, subgroup_matrix_fill, subgroup_matrix_accumulate,
+  subgroup_matrix_scalar, workgroup_matrix_accumulate, workgroup_matrix_wait, copy_commit,
+  copy_wait,
+
   // Composites and conversions.
   construct,      // (one operand for each direct part: scalars for a vector, columns for a matrix)
   extract,        // (composite); literals[0] is the part's number

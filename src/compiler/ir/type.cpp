@@ -12,6 +12,7 @@ namespace weft::ir {
 namespace {
 
 constexpr std::uint64_t saturated = std::uint64_t{1} << 62;
+constexpr std::string_view matrix_uses[] = {"left", "right", "result"};
 
 std::uint64_t capped(std::uint64_t value) { return std::min(value, saturated); }
 
@@ -92,6 +93,9 @@ std::string name_of(const Type& type) {
       return formatted("binding_array<{}{}>", name_of(*type.element),
                        type.count == 0 ? "" : formatted(", {}", type.count));
     case Type::Kind::atomic: return formatted("atomic<{}>", scalar);
+    case Type::Kind::subgroup_matrix:
+      return formatted("subgroup_matrix_{}<{}, {}, {}>", matrix_uses[type.count], scalar,
+                       type.element->element->count, type.element->count);
     case Type::Kind::pointer:
       return formatted("ptr<{}, {}, {}>", name_of(type.space), name_of(*type.element),
                        name_of(type.access));
@@ -134,6 +138,15 @@ const Type* Types::atomic(Scalar component) {
   Type type = *scalar(component);
   type.kind = Type::Kind::atomic;
   type.element = scalar(component);
+  return intern(std::move(type));
+}
+
+const Type* Types::subgroup_matrix(MatrixUse use, Scalar component, std::uint64_t columns,
+                                   std::uint64_t rows) {
+  Type type =
+      sequence(Type::Kind::subgroup_matrix, array(array(scalar(component), columns), rows), 1);
+  type.count = static_cast<std::uint64_t>(use);
+  type.leaves = 1;  // Its only constant is zero.
   return intern(std::move(type));
 }
 

@@ -74,6 +74,9 @@ std::string_view name_of(Space space);
 /// The WGSL spelling.
 std::string_view name_of(Access access);
 
+/// The place of a subgroup matrix in a product.
+enum class MatrixUse : std::uint8_t { left, right, result };
+
 struct Type;
 
 /// A member of a structure.
@@ -95,6 +98,7 @@ struct Type {
     array,
     structure,
     atomic,
+    subgroup_matrix,  ///< `element` is an array of its rows, and `count` its `MatrixUse`.
     pointer,
     texture,
     sampler,
@@ -160,6 +164,8 @@ class Types {
   /// An array; runtime-sized if `count` is 0.
   const Type* array(const Type* element, std::uint64_t count);
   const Type* atomic(Scalar scalar);
+  const Type* subgroup_matrix(MatrixUse use, Scalar scalar, std::uint64_t columns,
+                              std::uint64_t rows);
   const Type* pointer(Space space, const Type* target, Access access = Access::read_write);
   const Type* texture(const TextureInfo& info);
   const Type* sampler(bool compares);
