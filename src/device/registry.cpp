@@ -127,11 +127,19 @@ bool is_gpu(const AdapterInfo& adapter) {
   return adapter.kind == DeviceKind::discrete_gpu || adapter.kind == DeviceKind::integrated_gpu;
 }
 
+/// Whether a device only imitates a GPU, more slowly than the `cpu` back end runs.
+bool is_imitation(const AdapterInfo& adapter) {
+  return adapter.kind == DeviceKind::software && adapter.backend != Backend::check;
+}
+
 /// The devices of `backend` that meet `preference`.
 std::vector<AdapterInfo> candidates(Backend backend, const DevicePreference& preference) {
+  const bool gpus_only = preference.backends.empty() && preference.kind != DeviceKind::software;
+  // Starting Vulkan loads every driver, and a software one brings a whole compiler with it.
+  if (gpus_only && backend == Backend::vulkan && !may_have_gpu()) return {};
   std::vector<AdapterInfo> found = Registry::instance().adapters(backend);
   std::erase_if(found, [&](const AdapterInfo& adapter) {
-    return adapter.memory_bytes < preference.memory_bytes ||
+    return (gpus_only && is_imitation(adapter)) || adapter.memory_bytes < preference.memory_bytes ||
            !detail::missing_features(preference.features, adapter.features).empty();
   });
   return found;
@@ -144,9 +152,6 @@ Device open_first(const DevicePreference& preference, bool of_kind, std::string&
   if (backends.empty()) {
     backends = all_backends();
     std::erase(backends, Backend::check);
-    // Some kernels give wrong results on NVIDIA's Vulkan (docs/backends.md), so it must be asked
-    // for.
-    std::erase(backends, Backend::vulkan);
   }
   for (const Backend backend : backends) {
     for (const AdapterInfo& adapter : candidates(backend, preference)) {
@@ -183,7 +188,6 @@ Device open_auto() {
   static std::atomic<bool> said = false;
   if (!is_gpu(device.info()) && !said.exchange(true)) {
     if (failures.empty()) failures = "cuda: " + Registry::instance().reason(Backend::cuda);
-    if (may_have_gpu()) failures += "; vulkan is used only when asked for by name";
     detail::notify(formatted("no GPU is available, so the CPU is used ({})", failures));
   }
   return device;
@@ -232,7 +236,7 @@ std::vector<AdapterInfo> adapters() {
     all.insert(all.end(), found.begin(), found.end());
   }
   std::stable_partition(all.begin(), all.end(), [](const AdapterInfo& adapter) {
-    return adapter.kind != DeviceKind::software && adapter.backend != Backend::vulkan;
+    return adapter.kind != DeviceKind::software;
   });
   return all;
 }

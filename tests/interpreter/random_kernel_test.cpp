@@ -14,9 +14,9 @@ namespace weft::interpreter {
 namespace {
 
 // WEFT_RANDOM_KERNELS asks for a longer search.
-std::uint32_t kernel_count() {
+std::uint32_t kernel_count(std::uint32_t usual = 100) {
   const char* count = std::getenv("WEFT_RANDOM_KERNELS");
-  return count == nullptr ? 100 : static_cast<std::uint32_t>(std::stoul(count));
+  return count == nullptr ? usual : static_cast<std::uint32_t>(std::stoul(count));
 }
 
 TEST(RandomKernels, MeanTheSameAfterLoweringAndThenNeverStray) {
@@ -43,20 +43,23 @@ Words output_on(const Device& device, const RandomKernel& kernel) {
   return dst.read();
 }
 
-using RandomKernelsOnGpu = test::OnDevice;
-INSTANTIATE_TEST_SUITE_P(On, RandomKernelsOnGpu, test::gpu_devices(), test::device_name);
+using RandomKernelsOnDevice = test::OnDevice;
+INSTANTIATE_TEST_SUITE_P(On, RandomKernelsOnDevice, test::robust_devices(), test::device_name);
 
 // A GPU's compiler takes about a second for each kernel, so several threads share them.
-TEST_P(RandomKernelsOnGpu, AgreeWithTheInterpreter) {
-  const Device reference = open_device("cpu");
+TEST_P(RandomKernelsOnDevice, AgreeWithTheInterpreter) {
+  const DeviceKind kind = device.info().kind;
+  const std::uint32_t count = kernel_count(kind == DeviceKind::discrete_gpu ? 100 : 30);
   std::atomic<std::uint32_t> next = 0;
   const auto compare = [&] {
-    for (std::uint32_t seed = next++; seed < kernel_count(); seed = next++) {
+    for (std::uint32_t seed = next++; seed < count; seed = next++) {
       const RandomKernel kernel = random_kernel(seed);
       SCOPED_TRACE("seed " + std::to_string(seed));
       Words found;
       ASSERT_NO_THROW(found = output_on(device, kernel));
-      ASSERT_EQ(found, output_on(reference, kernel)) << kernel.source;
+      const TestKernel reference(kernel.source, {});
+      ASSERT_EQ(found, reference.output(kernel.dst_size, kernel.src, {kernel.groups, 1, 1}))
+          << kernel.source;
     }
   };
   std::vector<std::thread> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));

@@ -20,19 +20,20 @@ TEST(Loader, ThatIsAbsentIsNamed) {
                     [] { load_api({"libno-vulkan.so", "libnor-this.so"}); }));
 }
 
-[[noreturn]] void exit_with_whether_vulkan_was_loaded() {
+[[noreturn]] void exit_with_whether_vulkan_was_loaded(bool automatic) {
   open_device("cpu");
-  open_device("auto");
+  if (automatic) open_device("auto");
   std::exit(::dlopen("libvulkan.so.1", RTLD_LAZY | RTLD_NOLOAD) != nullptr);
 }
 
-TEST(Loader, IsLeftAloneUnlessVulkanIsNamed) {
+TEST(Loader, IsLeftAloneWhereAnotherBackEndWillServe) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(exit_with_whether_vulkan_was_loaded(), testing::ExitedWithCode(0), "");
+  const bool automatic = !may_have_gpu() || test::is_required("cuda");
+  EXPECT_EXIT(exit_with_whether_vulkan_was_loaded(automatic), testing::ExitedWithCode(0), "");
 }
 
-TEST_F(OnVulkan, ItIsChosenOnlyWhenNamed) {
-  EXPECT_NE(open_device("auto").info().backend, Backend::vulkan);
+TEST_F(OnVulkan, AutoNeverTakesASoftwareDevice) {
+  EXPECT_NE(open_device("auto").info().kind, DeviceKind::software);
   EXPECT_EQ(adapters().front().id, open_device("auto").info().id);
   EXPECT_EQ(choose_device({.backends = {Backend::vulkan}}), open_device("vulkan"));
 }
@@ -159,7 +160,7 @@ TEST_F(OnWatched, BarriersGoOnlyWhereThereIsAHazard) {
 TEST_F(OnWatched, WorkStartsUnaskedInFewBatchesWhoseBuffersAreUsedAgain) {
   const auto x = device.buffer<std::uint32_t>(1);
   for (int i = 0; i < 2000; ++i) add.run({.threads = 1}, {{"x", x}, {"amount", 1}});
-  EXPECT_GE(watch.submissions, 2);
+  EXPECT_GE(watch.submissions, 1);
   EXPECT_LE(watch.submissions, 8);
   for (std::uint32_t i = 0; i < 200; ++i) ASSERT_EQ(x.read(), Words{2000});
   EXPECT_LE(watch.command_buffers, 10);

@@ -10,6 +10,10 @@ namespace weft::spirv {
 /// rounds as `Op::convert` does.
 void legalize(ir::Module& module);
 
+/// NVIDIA's driver narrows the count of a widened 8- or 16-bit integer's bits, and then counts what
+/// lies above it in its register too. Counting with the top bit set prevents that. Runs last.
+void keep_bit_counts_wide(ir::Module& module);
+
 /// Makes an fma of each sum with a product that nothing else uses. Telling a driver not to
 /// reassociate also tells it not to fuse, which would halve the speed of arithmetic.
 void fuse_products(ir::Module& module);

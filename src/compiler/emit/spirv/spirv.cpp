@@ -36,6 +36,7 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
     if (options.approximates_division) refine_quotients_and_roots(module);
   }
   link_math(module, options);
+  keep_bit_counts_wide(module);
   if (options.is_llvmpipe) work_around_llvmpipe(module);
   if (options.validate) ir::validate(module);
 }
