@@ -23,6 +23,11 @@ class Call {
   Call(KernelState& kernel, const Grid& grid,
        std::pmr::memory_resource* memory = std::pmr::get_default_resource());
 
+  /// Does all the steps at once, several times as quickly, for the usual dispatch: whole buffers,
+  /// scalars and structures in the variables' order, and the commonest variant. For any other, and
+  /// for every mistake, it does nothing and returns false. call_plain.cpp has it.
+  static bool queue_if_plain(KernelState& kernel, const Grid& grid, Arguments arguments);
+
   /// Checks `arguments` and takes them in place of any earlier ones. Afterwards every variable has
   /// one. If `lenient`, names that this kernel lacks are skipped.
   void assign(Arguments arguments, bool lenient = false);
@@ -89,6 +94,11 @@ class Call {
     enum class Given : std::uint8_t { no, whole, some_members, all_members } given = Given::no;
     std::size_t members = 0;  ///< How many it has set.
   };
+
+  static bool lower_buffer(const Parameter& parameter, const Argument& argument,
+                           const DeviceState& device, hal::Argument& lowered);
+  static bool lower_value(const Parameter& parameter, const Argument& argument,
+                          std::span<std::byte>& room, hal::Argument& lowered);
 
   const Parameter& parameter(std::size_t index) const { return kernel_->parameters()[index]; }
   [[noreturn]] void refuse(std::string_view name, std::string_view reason) const;

@@ -41,7 +41,8 @@ Device Kernel::device() const {
 }
 
 void Kernel::run(const Grid& grid, Arguments arguments) const {
-  run_call(state_of(*this, "run"), grid, {}, arguments);
+  detail::KernelState& kernel = state_of(*this, "run");
+  if (!detail::Call::queue_if_plain(kernel, grid, arguments)) run_call(kernel, grid, {}, arguments);
 }
 
 void Kernel::run_indirect(const RawBuffer& groups, Arguments arguments) const {

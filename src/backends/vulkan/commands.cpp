@@ -1,6 +1,7 @@
 #include "backends/vulkan/commands.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 
 namespace weft::vulkan {
@@ -67,8 +68,19 @@ CommandBuffer& Stream::begin_batch() {
 }
 
 void Stream::submit_full() {
-  budget_ = std::min(4 * budget_, most_budget);
+  const auto start = std::chrono::steady_clock::now();
   submit();
+  const std::chrono::duration<double, std::micro> spent = std::chrono::steady_clock::now() - start;
+  submit_microseconds_ += (spent.count() - submit_microseconds_) / 4;
+  budget_ = affordable(usual_budget);
+}
+
+// Where a call into the kernel is slow, as in some sandboxes, a batch must be larger to be worth
+// one.
+std::uint64_t Stream::affordable(std::uint64_t budget) const {
+  constexpr double weight_per_microsecond = 16;
+  return std::clamp(static_cast<std::uint64_t>(submit_microseconds_ * weight_per_microsecond),
+                    budget, most_budget);
 }
 
 Mark Stream::submit(VkCommandBuffer recorded) {
@@ -82,7 +94,7 @@ hal::Ticket Stream::signal() {
   if (unreleased_) open().release_to_host();
   send({&tickets_, ++last_ticket_}, VK_NULL_HANDLE);
   unreleased_ = false;
-  budget_ = least_budget;
+  budget_ = affordable(least_budget);
   return last_ticket_;
 }
 

@@ -10,7 +10,7 @@
 namespace weft::vulkan {
 
 /// Puts commands on a queue, in batches. The first after a `signal` is small, so that the device
-/// starts early, and later ones grow, so that submitting costs little for each command.
+/// starts early, and later ones are large, so that submitting costs little for each command.
 class Stream final : public hal::Encoder {
  public:
   Stream(CommandPool& pool, VkQueue queue) : pool_(pool), queue_(queue) {}
@@ -40,10 +40,11 @@ class Stream final : public hal::Encoder {
     CommandBuffer commands;
     Mark end;
   };
-  static constexpr std::uint64_t least_budget = 64, most_budget = 2048;
+  static constexpr std::uint64_t least_budget = 128, usual_budget = 2048, most_budget = 8192;
 
   CommandBuffer& begin_batch();
   void submit_full();
+  std::uint64_t affordable(std::uint64_t budget) const;
   void send(const Mark& end, VkCommandBuffer recorded);
   const std::byte* pack(const hal::Dispatch& dispatch);
 
@@ -59,6 +60,7 @@ class Stream final : public hal::Encoder {
   bool unreleased_ = false;        ///< Whether there are writes that the host may not see.
   std::uint64_t weight_ = 0;
   std::uint64_t budget_ = least_budget;
+  double submit_microseconds_ = 0;  ///< What the driver has lately taken to submit a batch.
   std::vector<std::byte> block_;
 };
 

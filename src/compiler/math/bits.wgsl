@@ -17,8 +17,8 @@ fn is_nan(x: Real) -> bool { return magnitude(x) > infinity_bits; }
 fn is_finite_nonzero(x: Real) -> bool { return magnitude(x) - 1 < infinity_bits - 1; }
 fn has_sign(x: Real) -> bool { return bitcast<Word>(x) >= sign_bit; }
 
-// Whether |x| < limit; false for a NaN.
-fn is_below(x: Real, limit: Real) -> bool { return magnitude(x) < bitcast<Word>(limit); }
+// Whether |x| < limit, which is a normal number; false for a NaN.
+fn is_below(x: Real, limit: Real) -> bool { return abs(x) < limit; }
 
 // Unlike `abs`, this is not arithmetic, and so keeps a subnormal.
 fn without_sign(x: Real) -> Real { return from_bits(magnitude(x)); }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <limits>
+#include <span>
 
 #include "compiler/ir/term.hpp"
 #include "compiler/passes/rewrite.hpp"
@@ -50,37 +51,53 @@ Term any_quotient(Builder& builder, Term a, Term b) {
   return all_normal.choose(scaled, a / b);
 }
 
-Function* define_division(Module& module) {
+// A function of `count` f32 that gives an f32. `write` takes a builder and the parameters.
+template <class Write>
+Function* define(Module& module, const char* name, std::size_t count, const Write& write) {
   const Type* f32 = module.types.scalar(Scalar::f32);
   Function* function = module.new_function();
-  *function = {
-      .name = "divide",
-      .parameters = {module.new_node(Op::parameter, f32), module.new_node(Op::parameter, f32)},
-      .result = f32};
+  *function = {.name = name, .result = f32};
+  while (function->parameters.size() < count) {
+    function->parameters.push_back(module.new_node(Op::parameter, f32));
+  }
   Builder builder(module, &function->body);
-  const Term a(builder, function->parameters[0]);
-  const Term b(builder, function->parameters[1]);
+  builder.statement(Op::return_, {write(builder, function->parameters)});
+  return function;
+}
+
+template <class Make>
+void return_if(Builder& builder, Term condition, const Make& make) {
+  Node* test = builder.statement(Op::if_, {condition});
+  builder.inside(test->blocks[0], [&] { builder.statement(Op::return_, {make()}); });
+}
+
+Term divide(Builder& builder, std::span<Node* const> operands) {
+  const Term a(builder, operands[0]);
+  const Term b(builder, operands[1]);
   const auto is_moderate = [](Term x) {
     const Term size = x.apply(Op::abs);
     return (x.real(0x1p-60) < size) & (size < x.real(0x1p60));
   };
-  Node* test = builder.statement(Op::if_, {is_moderate(a) & is_moderate(b)});
-  builder.inside(test->blocks[0],
-                 [&] { builder.statement(Op::return_, {moderate_quotient(builder, a, b)}); });
-  builder.statement(Op::return_, {any_quotient(builder, a, b)});
-  return function;
+  return_if(builder, is_moderate(a) & is_moderate(b),
+            [&] { return moderate_quotient(builder, a, b); });
+  return any_quotient(builder, a, b);
 }
 
-// A small operand is scaled up first, or its residual would underflow.
-Term root(Builder& builder, Term operand) {
-  const Term is_small = operand < operand.real(0x1p-64);
-  const Term x = operand * is_small.choose(operand.real(0x1p64), operand.real(1));
+// For a finite operand whose residual does not underflow.
+Term moderate_root(Builder& builder, Term x) {
   const Term inverse = x.apply(Op::inverse_sqrt);
   const Term rough = x * inverse;
-  const Term refined = fma(builder, fma(builder, -rough, rough, x), inverse * x.real(0.5), rough);
-  const Term is_own_root =
-      x.equals(x.real(0)) | x.equals(x.real(std::numeric_limits<double>::infinity()));
-  return is_own_root.choose(x, refined * is_small.choose(x.real(0x1p-32), x.real(1)));
+  return fma(builder, fma(builder, -rough, rough, x), inverse * x.real(0.5), rough);
+}
+
+Term root(Builder& builder, std::span<Node* const> operands) {
+  const Term x(builder, operands[0]);
+  const Term infinity = x.real(std::numeric_limits<double>::infinity());
+  return_if(builder, (x.real(0x1p-64) < x) & (x < infinity),
+            [&] { return moderate_root(builder, x); });
+  const Term scaled = x * x.real(0x1p64);
+  return (scaled.equals(x.real(0)) | x.equals(infinity))
+      .choose(scaled, moderate_root(builder, scaled) * x.real(0x1p-32));
 }
 
 bool is_power_of_two(const Node& node) {
@@ -92,15 +109,21 @@ bool is_power_of_two(const Node& node) {
 }  // namespace
 
 void refine_quotients_and_roots(Module& module) {
-  Function* division = nullptr;
+  Function* quotients = nullptr;
+  Function* roots = nullptr;
   passes::rewrite(module, [&](Builder& builder, Node& node) -> Node* {
     if (node.type->scalar != Scalar::f32) return &node;
-    if (node.op == Op::sqrt) return root(builder, {builder, node.operands[0]});
+    if (node.op == Op::sqrt) {
+      if (roots == nullptr) roots = define(module, "root", 1, root);
+      return builder.call(roots, node.operands);
+    }
     if (node.op != Op::divide || is_power_of_two(*node.operands[1])) return &node;
-    if (division == nullptr) division = define_division(module);
-    return builder.call(division, node.operands);
+    if (quotients == nullptr) quotients = define(module, "divide", 2, divide);
+    return builder.call(quotients, node.operands);
   });
-  if (division != nullptr) module.functions.insert(module.functions.begin(), division);
+  for (Function* function : {quotients, roots}) {
+    if (function != nullptr) module.functions.insert(module.functions.begin(), function);
+  }
 }
 
 }  // namespace weft::spirv
