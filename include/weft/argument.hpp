@@ -47,6 +47,17 @@ class Argument {
         kind_(Kind::buffer),
         data_(static_cast<const RawBuffer*>(&buffer)),
         type_(detail::host_type<T>()) {}
+  /// The buffers of a table: WGSL's `binding_array`, or an array of blocks in GLSL.
+  Argument(std::string_view name, std::span<const RawBuffer> buffers)
+      : name_(name), kind_(Kind::buffers), data_(buffers.data()), count_(buffers.size()) {}
+  /// The same, where `T` must suit each of them as it would a single buffer.
+  template <class T>
+  Argument(std::string_view name, const std::vector<Buffer<T>>& buffers)
+      : Argument(name, buffers.data(), buffers.size()) {}
+  /// The same, from a list: `{"table", {a, b, c}}`.
+  template <class T>
+  Argument(std::string_view name, std::initializer_list<Buffer<T>> buffers)
+      : Argument(name, buffers.begin(), buffers.size()) {}
   /// An array.
   Argument(std::string_view name, const Bindable& bindable)
       : name_(name), kind_(Kind::bindable), data_(&bindable) {}
@@ -77,7 +88,17 @@ class Argument {
 
  private:
   friend class detail::Call;
-  enum class Kind : std::uint8_t { buffer, bindable, number, numbers, bytes };
+  enum class Kind : std::uint8_t { buffer, bindable, number, numbers, bytes, buffers };
+
+  template <class T>
+  Argument(std::string_view name, const Buffer<T>* first, std::size_t count)
+      : name_(name),
+        kind_(Kind::buffers),
+        data_(static_cast<const RawBuffer*>(first)),
+        count_(count),
+        type_(detail::host_type<T>()) {
+    static_assert(sizeof(Buffer<T>) == sizeof(RawBuffer));
+  }
 
   std::string_view name_;
   Kind kind_;

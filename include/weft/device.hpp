@@ -18,6 +18,8 @@
 
 namespace weft {
 
+class Shader;
+
 namespace detail {
 struct DeviceState;
 struct TimestampState;
@@ -42,6 +44,7 @@ struct DeviceStatistics {
   std::uint64_t dispatches = 0;        ///< Run or replayed.
   std::uint64_t kernels_compiled = 0;  ///< From source.
   std::uint64_t kernels_from_disk = 0;
+  std::uint64_t kernels_precompiled = 0;  ///< Made from a form that a `Shader` came with.
 };
 
 /// One piece of work that a device did while it was profiled.
@@ -94,8 +97,13 @@ class Device {
     return result;
   }
 
-  /// Compiles WGSL, or finds it in the cache in memory or on disk.
+  /// Compiles a source, or finds it in the cache in memory or on disk.
   Kernel kernel(std::string_view source, const KernelOptions& options = {}) const;
+  /// The same, from the words of a SPIR-V module. Only Vulkan runs those.
+  Kernel kernel(std::span<const std::uint32_t> spirv, const KernelOptions& options = {}) const;
+  /// A kernel of a shader that was compiled with the program (weft/shader.hpp), from the form made
+  /// for this device if there is one and `options` name nothing but the entry point.
+  Kernel kernel(const Shader& shader, const KernelOptions& options = {}) const;
   /// An empty command list.
   CommandList record() const;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -25,6 +27,16 @@ struct ModuleSource {
   std::string text;
 };
 
+/// What a kernel's source is written in.
+enum class Language : std::uint8_t {
+  automatic,  ///< By the extension of `KernelOptions::file`; WGSL if that says nothing.
+  wgsl,       ///< `.wgsl`: for every device.
+  zsl,        ///< `.zsl`: for every device.
+  glsl,       ///< `.comp`, `.vert`, `.frag` or `.glsl`: for Vulkan.
+  spirv,      ///< `.spv`, or any bytes that start as SPIR-V does: for Vulkan.
+  cuda,       ///< `.cu`: for CUDA.
+};
+
 /// How to make a kernel from source text.
 struct KernelOptions {
   std::string entry;                   ///< The entry point; may be empty if there is only one.
@@ -34,6 +46,10 @@ struct KernelOptions {
   bool fast_math = false;              ///< Allows approximate division, roots and functions.
   std::vector<TypeOverride> types;     ///< Types for `override alias` declarations.
   std::vector<ModuleSource> modules;   ///< Found by imports before the files beside `file` are.
+  Language language = Language::automatic;
+  std::vector<std::string> defines;  ///< Macros for GLSL and CUDA: "NAME" or "NAME=VALUE".
+  /// The threads in a block of a CUDA source; zeros for its `__launch_bounds__`, or else 256.
+  std::array<std::uint32_t, 3> block_size{};
 };
 
 }  // namespace weft

@@ -62,6 +62,12 @@ struct Features {
   bool atomic_f64 = false;
 };
 
+/// Another name that an argument can have, such as that of a block or a member in GLSL.
+struct Alias {
+  std::string name;
+  std::string target;  ///< A variable or one of its members, such as "params.scale".
+};
+
 /// What one entry point takes and needs.
 struct Reflection {
   std::string entry;  ///< The entry point's name.
@@ -73,6 +79,7 @@ struct Reflection {
   ShaderStage stage = ShaderStage::compute;
   std::vector<StageVariable> inputs;   ///< Of a vertex or fragment stage, in declaration order.
   std::vector<StageVariable> outputs;  ///< Of a vertex or fragment stage, in declaration order.
+  std::vector<Alias> aliases;
 };
 
 }  // namespace weft

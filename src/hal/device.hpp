@@ -18,6 +18,8 @@
 
 namespace weft::hal {
 
+struct NativeCode;
+
 /// A point on a device's timeline. `Device::signal` counts them from 1; 0 is always complete.
 using Ticket = std::uint64_t;
 
@@ -71,6 +73,9 @@ class Device {
 
   /// Takes a module as a front end made it. Any thread may call it at any time.
   virtual Compiled compile(std::unique_ptr<ir::Module> module, const ProgramOptions& options) = 0;
+  /// Takes code in a form of the back end's own (hal/native.hpp). No program if the device has no
+  /// use for that form. Any thread may call it at any time.
+  virtual Compiled compile_native(const NativeCode& /*code*/) { return {}; }
   /// The program for saved code, or null if it is unusable. Any thread may call it at any time.
   virtual std::unique_ptr<Program> load(std::string_view /*code*/) { return nullptr; }
 
