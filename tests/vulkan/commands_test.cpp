@@ -84,6 +84,18 @@ TEST_F(OnVulkan, ABufferLargerThanOneAllocationIsJoinedFromSeveral) {
 }
 
 // The validation layer sees the hazards between these, and so checks the barriers too.
+TEST_F(OnVulkan, ALargeCopyMovesItsRangeAndNoMore) {
+  const weft::Device device = open();
+  constexpr std::size_t count = (9 << 20) / 4 + 4;
+  std::vector<std::uint32_t> host(count + 12);
+  std::iota(host.begin(), host.end(), 1);
+  const auto from = device.upload(host), to = device.buffer<std::uint32_t>(host.size());
+  to.slice(4, count).copy_from(from.slice(8, count));
+  std::vector<std::uint32_t> expected(host.size());
+  std::copy_n(&host[8], count, &expected[4]);
+  EXPECT_TRUE(to.read() == expected);
+}
+
 TEST_F(OnVulkan, FillsAndCopiesAtAnyByteMatchTheHost) {
   const weft::Device device = open();
   std::mt19937 random(1);

@@ -4,7 +4,14 @@
 #include <cstring>
 #include <utility>
 
+#include "base/embedded.hpp"
+#include "compiler/wgsl/front_end.hpp"
+
 namespace weft::vulkan {
+
+/// The .wgsl files of this folder.
+std::span<const EmbeddedFile> driver_kernels();
+
 namespace {
 
 constexpr std::uint64_t chunk_bytes = 64 << 10;
@@ -32,6 +39,15 @@ CommandPool::CommandPool(const Context& owner, Allocator& memory)
                                      .queueFamilyIndex = owner.adapter.queue_family};
   check(owner.api.vkCreateCommandPool(owner.api.device, &info, nullptr, &handle),
         "make a command pool");
+}
+
+const Program& CommandPool::copier() {
+  if (!copier_) {
+    const std::string text(embedded_text(driver_kernels(), "copy.wgsl"));
+    Code code = compile(context.adapter, *wgsl::translate({"copy.wgsl", text}, "", {}), {});
+    copier_.emplace(context, code);
+  }
+  return *copier_;
 }
 
 CommandBuffer::CommandBuffer(CommandPool& pool) : pool_(pool), api_(pool.context.api) {
@@ -71,7 +87,35 @@ void CommandBuffer::dispatch_indirect(const Program& program, const std::byte* b
   api_.vkCmdDispatchIndirect(handle_, region.buffer, region.offset + groups.offset);
 }
 
+// A GPU's copy engines are built for the bus, and move its own memory several times more slowly
+// than a kernel does.
+bool CommandBuffer::copy_by_kernel(const hal::Range& destination, const hal::Range& source) {
+  constexpr std::uint64_t least_bytes = 4 << 20, element = 16;
+  if (source.size < least_bytes ||
+      (source.offset | destination.offset | source.size) % element != 0)
+    return false;
+  if (region_of(source).slab->purpose != Purpose::device ||
+      region_of(destination).slab->purpose != Purpose::device)
+    return false;
+  const Program& program = pool_.copier();
+  const std::uint64_t most_groups = pool_.context.adapter.info.limits.dispatch_groups[0];
+  const std::uint64_t most = std::min(most_moved, most_groups * program.invocations() * element);
+  std::vector<std::byte> block(program.block_size());
+  for (std::uint64_t first = 0; first < source.size; first += most) {
+    const std::uint64_t size = std::min(most, source.size - first);
+    const auto part = [&](const hal::Range& whole) {
+      return hal::Argument{.buffer = {whole.handle, whole.offset + first, size},
+                           .length = size / element};
+    };
+    program.pack(std::array{part(source), part(destination)}, 0, block.data());
+    const std::uint64_t groups = (size / element - 1) / program.invocations() + 1;
+    dispatch(program, block.data(), {static_cast<std::uint32_t>(groups), 1, 1});
+  }
+  return true;
+}
+
 void CommandBuffer::copy(const hal::Range& destination, const hal::Range& source) {
+  if (copy_by_kernel(destination, source)) return;
   enter(Debts::transfer);
   const Region &to = region_of(destination), &from = region_of(source);
   for (std::uint64_t first = 0; first < source.size; first += most_moved) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "backends/vulkan/memory.hpp"
@@ -15,11 +16,17 @@ namespace weft::vulkan {
 struct CommandPool {
   CommandPool(const Context& owner, Allocator& memory);
 
+  /// copy.wgsl, compiled when it is first needed.
+  const Program& copier();
+
   const Context& context;
   Allocator& allocator;
   VkCommandPool handle = VK_NULL_HANDLE;
   /// Four of each byte value in turn, for the ends of a fill that are not whole words.
   hal::Allocation patterns;
+
+ private:
+  std::optional<Program> copier_;
 };
 
 /// The barriers that a sequence of commands owes. Each is written only when a command needs it, and
@@ -62,6 +69,7 @@ class CommandBuffer {
   void release_to_host();
 
  private:
+  bool copy_by_kernel(const hal::Range& destination, const hal::Range& source);
   void enter(Debts::Stage stage);
   void wait_for(VkPipelineStageFlags earlier, VkPipelineStageFlags later, VkAccessFlags access);
   void bind(const Program& program, const std::byte* block);

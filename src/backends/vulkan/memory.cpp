@@ -133,7 +133,7 @@ bool Allocator::add_slab(Purpose purpose, std::uint64_t size) {
   const std::uint64_t padding = loose ? alignment : 0;
   Shelf& shelf = this->shelf(purpose);
   for (const std::uint32_t type : shelf.types) {
-    Slab slab{.size = size + padding};
+    Slab slab{.purpose = purpose, .size = size + padding};
     const VkResult result = build(slab, purpose, type);
     if (result == VK_SUCCESS) {
       slab.free.give(std::min(aligned(slab.address) - slab.address, slab.size - size), size);

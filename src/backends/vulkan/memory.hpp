@@ -40,6 +40,7 @@ enum class Purpose : std::uint8_t {
 struct Slab {
   VkBuffer buffer = VK_NULL_HANDLE;
   std::vector<VkDeviceMemory> memories;  ///< Several if the buffer is sparse.
+  Purpose purpose = Purpose::device;
   std::uint32_t heap = 0;
   std::uint64_t heap_bytes = 0;  ///< What it takes of that heap.
   std::uint64_t size = 0;
