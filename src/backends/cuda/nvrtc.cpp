@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "base/toolkit.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -19,12 +20,7 @@ Library find_library(int newest) {
       fail(ErrorCode::unsupported, "WEFT_NVRTC: {}", error.what());
     }
   }
-  std::vector<std::string> folders = {""};
-  for (const std::string& root :
-       {environment("CUDA_HOME").value_or(""), environment("CUDA_PATH").value_or(""),
-        std::string("/usr/local/cuda")}) {
-    if (!root.empty()) folders.insert(folders.end(), {root + "/lib64/", root + "/lib/"});
-  }
+  const std::vector<std::string> folders = cuda_library_folders();
   for (int major = newest; major >= oldest_major; --major) {
     for (const std::string& folder : folders) {
       try {
@@ -105,8 +101,11 @@ std::string Nvrtc::compile(const std::string& source, int architecture, bool fas
     fail(ErrorCode::unsupported, "{} cannot compile for sm_{}", identity_, architecture);
   }
   const bool native = newer[-1] == architecture;
-  const std::vector<std::string> options =
-      options_for(formatted("{}_{}", native ? "sm" : "compute", newer[-1]), fast_math);
+  // Only the target sm_90a has these instructions, and its code runs on no later architecture.
+  const bool is_specific = source.find("wgmma.mma_async") != std::string::npos;
+  const std::vector<std::string> options = options_for(
+      formatted("{}_{}{}", native ? "sm" : "compute", newer[-1], is_specific ? "a" : ""),
+      fast_math);
   std::vector<const char*> pointers;
   pointers.reserve(options.size());
   for (const std::string& option : options) pointers.push_back(option.c_str());
