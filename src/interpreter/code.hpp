@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/ir/module.hpp"
+#include "compiler/ir/ordering.hpp"
 #include "compiler/ir/scalar_ops.hpp"
 
 // The form in which a kernel runs: a flat list of steps, each done for all active invocations of a
@@ -89,6 +90,7 @@ struct Access {
   std::uint64_t offset = 0;  ///< Before the indices add theirs.
   std::vector<Index> indices;
   Location location;
+  ir::Ordering ordering = ir::Ordering::relaxed;
 };
 
 /// A variable that invocations share: a binding, or one in workgroup memory.
@@ -106,6 +108,7 @@ struct Code {
   std::vector<Access> accesses;
   std::vector<Memory> memories;                ///< In the order of the module's globals.
   std::vector<std::vector<Bits>> lane_tables;  ///< Each has a value for every lane.
+  bool releases = false;                       ///< Whether any atomic does.
   std::uint32_t slots = 0;
   std::uint32_t registers = 0;  ///< Those that can be written.
   std::vector<Bits> constants;  ///< The values of the registers that follow those.

@@ -49,7 +49,7 @@ std::string describe(const Code& code, const Racer& racer) {
 
 std::string_view advice(const Racer& later, const Racer& earlier) {
   if (later.invocation.workgroup != earlier.invocation.workgroup) {
-    return "and nothing orders the workgroups of a dispatch";
+    return "and nothing orders the workgroups of a dispatch but a release and an acquire";
   }
   return later.access->root->type->space == ir::Space::workgroup
              ? "with no workgroupBarrier between the two"

@@ -128,8 +128,10 @@ void Machine::watch(const Step& step, Use use, const Places& places, std::uint64
   const auto note = [&](std::size_t lane) {
     races_->note(step.detail, use, lane, places[lane] + offset, size);
   };
-  if (places.offsets.varies() || places.lanes->count() <= 2) return places.lanes->for_each(note);
-  // In one place, two lanes race with all that more would.
+  if (places.offsets.varies() || places.lanes->count() <= 2 || code_.releases) {
+    return places.lanes->for_each(note);
+  }
+  // In one place, and ordered only by barriers, two lanes race with all that more would.
   note(places.lanes->begin());
   note(places.lanes->end() - 1);
 }
@@ -220,6 +222,11 @@ void Machine::atomic(const Step& step) {
       }
       write<Word>(memory + places[lane], value);
     });
+  });
+  if (!races_ || !code_.releases) return;
+  places.lanes->for_each([&](std::size_t lane) {
+    const bool wrote = !only_reads && (exchanged == nullptr || exchanged[lane] != 0);
+    races_->synchronize(step, lane, memory + places[lane], wrote);
   });
 }
 

@@ -63,12 +63,31 @@ RaceDetector::RaceDetector(const Code& code, std::span<const std::span<std::byte
   }
 }
 
+void RaceDetector::begin_workgroup() {
+  storage_.begin_workgroup(++workgroup_);
+  shared_.begin_workgroup(workgroup_);
+  if (!code_.releases) return;
+  shared_.forget_releases();
+  for (Shadow& shadow : shadows_) {
+    if (shadow.per_workgroup) shadow.readers.clear();
+  }
+}
+
+void RaceDetector::synchronize(const Step& atomic, std::size_t lane, const std::byte* place,
+                               bool wrote) {
+  const Access& access = code_.accesses[atomic.detail];
+  Order& order = shadows_[views_[access.memory].shadow].per_workgroup ? shared_ : storage_;
+  if (ir::acquires(access.ordering)) order.acquire(lane, place);
+  if (atomic.op == ir::Op::atomic_store) order.overwrite(place);
+  if (wrote && ir::releases(access.ordering)) order.release(lane, place);
+}
+
 void RaceDetector::note(std::uint32_t access, Use use, std::size_t lane, std::uint64_t offset,
                         std::uint64_t size) {
   const View& view = views_[code_.accesses[access].memory];
   Shadow& shadow = shadows_[view.shadow];
   const Record now{.workgroup = workgroup_,
-                   .epoch = shadow.per_workgroup ? shared_ : storage_,
+                   .time = (shadow.per_workgroup ? shared_ : storage_).time(),
                    .access = access,
                    .lane = static_cast<std::uint32_t>(lane)};
   const std::uint64_t first = (view.start + offset) >> shadow.cell_shift;
@@ -76,19 +95,36 @@ void RaceDetector::note(std::uint32_t access, Use use, std::size_t lane, std::ui
   for (std::uint64_t cell = first; cell < end; ++cell) note_cell(shadow, cell, use, now);
 }
 
+bool RaceDetector::is_unordered(const Shadow& shadow, const Record& old, const Record& now) const {
+  if (shadow.per_workgroup ? old.workgroup != now.workgroup : old.workgroup == 0) return false;
+  const Order& order = shadow.per_workgroup ? shared_ : storage_;
+  return !order.is_before(old.workgroup, old.lane, old.time, now.lane);
+}
+
+// The reads can then go: whatever races with one of them races with the write too.
+void RaceDetector::check_readers(Shadow& shadow, std::uint64_t cell, Use use, const Record& now) {
+  auto reader = shadow.readers.lower_bound({cell, 0});
+  while (reader != shadow.readers.end() && reader->first.first == cell) {
+    if (is_unordered(shadow, reader->second, now)) {
+      const std::uint64_t offset = cell << shadow.cell_shift;
+      fail_race(code_, racer(now, use, offset), racer(reader->second, Use::read, offset));
+    }
+    reader = shadow.readers.erase(reader);
+  }
+}
+
 void RaceDetector::note_cell(Shadow& shadow, std::uint64_t cell, Use use, const Record& now) {
   std::unique_ptr<Page>& page = shadow.pages[cell / page_cells];
   if (page == nullptr) page = std::make_unique<Page>();
-  const auto is_unordered = [&](const Record& old) {
-    if (old.workgroup == now.workgroup) return old.epoch == now.epoch && old.lane != now.lane;
-    return old.workgroup != 0 && !shadow.per_workgroup;
-  };
+  if (!shadow.readers.empty() && (use == Use::write || use == Use::atomic_write)) {
+    check_readers(shadow, cell, use, now);
+  }
 
   const auto kind = static_cast<std::size_t>(use);
   for (unsigned planes = conflicting_planes[kind]; planes != 0; planes &= planes - 1) {
     const int number = std::countr_zero(planes);
     const Plane* plane = (*page)[number].get();
-    if (plane == nullptr || !is_unordered((*plane)[cell % page_cells])) continue;
+    if (plane == nullptr || !is_unordered(shadow, (*plane)[cell % page_cells], now)) continue;
     const std::uint64_t offset = cell << shadow.cell_shift;
     fail_race(code_, racer(now, use, offset),
               racer((*plane)[cell % page_cells], static_cast<Use>(number / 2), offset));
@@ -100,8 +136,10 @@ void RaceDetector::note_cell(Shadow& shadow, std::uint64_t cell, Use use, const 
     return (*plane)[cell % page_cells];
   };
   Record& first = record(2 * kind);
-  if (!is_unordered(first)) {
+  if (!is_unordered(shadow, first, now)) {
     first = now;
+  } else if (use == Use::read && code_.releases) {
+    shadow.readers[{cell, std::uint64_t{now.workgroup} * max_lanes + now.lane}] = now;
   } else if (first.workgroup == now.workgroup) {
     record(2 * kind + 1) = now;
   }

@@ -3,30 +3,40 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "interpreter/code.hpp"
 #include "interpreter/faults.hpp"
+#include "interpreter/order.hpp"
 
 namespace weft::interpreter {
 
 /// Finds the data races of one dispatch, whose workgroups run one after another, x fastest.
 ///
 /// Two uses of a byte by different invocations race if one writes, they are not both atomic, and
-/// they are in different workgroups or have no barrier for that memory between them. For each kind
-/// of use it is enough to remember one by an earlier workgroup, or else two by different
-/// invocations since the last barrier: whatever races with any use races with one of those.
+/// `Order` puts neither before the other. With barriers alone, it is enough to remember for each
+/// kind of use one by an earlier workgroup, or else two by different invocations since the last
+/// barrier: whatever races with any use races with one of those. An acquire can order some readers
+/// and not others, so in a kernel that releases, each invocation's latest read is remembered.
 class RaceDetector {
  public:
   /// `memories` has the bytes of each of the code's memories.
   RaceDetector(const Code& code, std::span<const std::span<std::byte>> memories,
                const std::array<std::uint32_t, 3>& groups);
 
-  void begin_workgroup() { ++workgroup_; }
+  /// Notes that the next workgroup starts.
+  void begin_workgroup();
   /// Notes that the whole workgroup has passed a barrier.
-  void pass(ir::Op barrier) { ++(barrier == ir::Op::storage_barrier ? storage_ : shared_); }
+  void pass(ir::Op barrier) {
+    (barrier == ir::Op::storage_barrier ? storage_ : shared_).pass_barrier();
+  }
+  /// Notes what `lane`'s part in the step `atomic` orders. `wrote` is false if it only read
+  /// `place`.
+  void synchronize(const Step& atomic, std::size_t lane, const std::byte* place, bool wrote);
   /// Whether anything can write the bytes of a memory, so that its uses must be noted.
   bool watches(std::uint32_t memory) const { return shadows_[views_[memory].shadow].written; }
   /// Notes a use of `size` bytes at `offset` of the access's memory, and throws if it races.
@@ -36,7 +46,7 @@ class RaceDetector {
  private:
   struct Record {
     std::uint32_t workgroup = 0;  ///< Counted from 1; 0 means no use.
-    std::uint32_t epoch = 0;
+    std::uint32_t time = 0;
     std::uint32_t access : 22 = 0;
     std::uint32_t lane : 10 = 0;
   };
@@ -54,6 +64,8 @@ class RaceDetector {
     bool written = false;
     bool per_workgroup = false;
     std::vector<std::unique_ptr<Page>> pages;
+    /// The reads that the pages have no room for, by cell and then by invocation.
+    std::map<std::pair<std::uint64_t, std::uint64_t>, Record> readers;
   };
 
   struct View {
@@ -62,6 +74,8 @@ class RaceDetector {
   };
 
   void note_cell(Shadow& shadow, std::uint64_t cell, Use use, const Record& now);
+  bool is_unordered(const Shadow& shadow, const Record& old, const Record& now) const;
+  void check_readers(Shadow& shadow, std::uint64_t cell, Use use, const Record& now);
   Racer racer(const Record& record, Use use, std::uint64_t shadow_offset) const;
 
   const Code& code_;
@@ -69,9 +83,8 @@ class RaceDetector {
   std::vector<Shadow> shadows_;
   std::vector<View> views_;  ///< For each memory.
   std::uint32_t workgroup_ = 0;
-  // The epochs: how many barriers of each kind have been passed.
-  std::uint32_t storage_ = 0;
-  std::uint32_t shared_ = 0;
+  Order storage_;
+  Order shared_;  ///< Of workgroup memory.
 };
 
 }  // namespace weft::interpreter

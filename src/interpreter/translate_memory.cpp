@@ -90,6 +90,8 @@ Translator::Pointer Translator::run_element(const ir::Node& node, std::uint32_t 
 
 std::uint32_t Translator::add_access(const ir::Node& node, Access access) {
   access.location = node.location;
+  access.ordering = ir::ordering_of(node);
+  code_.releases |= ir::releases(access.ordering);
   if (node.guard != nullptr) access.guard = component(node.guard);
   code_.accesses.push_back(std::move(access));
   return static_cast<std::uint32_t>(code_.accesses.size() - 1);

@@ -244,8 +244,7 @@ class CudaPrinter final : Printer {
     const Type& first = *(node.operands.empty() ? node.type : node.operands[0]->type);
     switch (family_of(node.op)) {
       case Family::componentwise: return cuda_arithmetic(node.op, first.scalar, operands);
-      case Family::atomic:
-        return cuda_atomic(node.op, first.element->scalar, type_name(*node.type), operands);
+      case Family::atomic: return cuda_atomic(node, type_name(*node.type), operands);
       case Family::barrier: return "__syncthreads()";
       case Family::subgroup: return cuda_subgroup(node.op, first.scalar, operands);
       default: break;

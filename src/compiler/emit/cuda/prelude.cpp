@@ -7,10 +7,10 @@ std::string cuda_prelude(std::string_view code) {
     std::string_view file;
     std::string_view mention;  // found in any code that uses the part
   };
-  static constexpr Part parts[] = {{"types.cuh", ""},         {"halves.cuh", "f16"},
-                                   {"runs.cuh", "_run<"},     {"atomics.cuh", "compare_exchange<"},
-                                   {"fractions.cuh", "_of("}, {"trigonometry.cuh", "sine<"},
-                                   {"subgroups.cuh", "lanes"}};
+  static constexpr Part parts[] = {{"types.cuh", ""},          {"halves.cuh", "f16"},
+                                   {"runs.cuh", "_run<"},      {"atomics.cuh", "compare_exchange<"},
+                                   {"fractions.cuh", "_of("},  {"trigonometry.cuh", "sine<"},
+                                   {"subgroups.cuh", "lanes"}, {"orderings.cuh", "ordered"}};
   std::string text;
   for (const Part& part : parts) {
     if (code.find(part.mention) == std::string_view::npos) continue;

@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "compiler/emit/c/printer.hpp"
+#include "compiler/ir/ordering.hpp"
 #include "compiler/ir/scalar_ops.hpp"
 
 namespace weft::emit {
@@ -147,6 +148,32 @@ std::string subgroup_arithmetic(Op op, Scalar scalar, const std::string& value) 
   return call(formatted("scan<{}>", inclusive), {"lanes", value, identity, combine});
 }
 
+std::string relaxed_atomic(Op op, Scalar scalar, const std::string& result,
+                           const Operands& operands) {
+  const std::string_view type = name_of(scalar);
+  const std::string shared_place = formatted("*(volatile {}*)&{}", type, operands[0]);
+  if (op == Op::atomic_load) return cast(scalar, shared_place);
+  if (op == Op::atomic_store) return formatted("{} = {}", shared_place, bare(operands[1]));
+
+  // CUDA has most atomics for unsigned words only, and no subtraction for most types.
+  const bool adds = op == Op::atomic_add || op == Op::atomic_sub;
+  const bool keeps_type =
+      op == Op::atomic_min || op == Op::atomic_max || (adds && is_float(scalar));
+  const std::string_view word = keeps_type ? type : name_of(integer_of(bit_width(scalar), false));
+  const std::string place =
+      word == type ? "&" + operands[0] : formatted("({}*)&{}", word, operands[0]);
+  if (op == Op::atomic_compare_exchange) {
+    return call(formatted("compare_exchange<{}>", result), {place, operands[1], operands[2]});
+  }
+  const std::string value =
+      op == Op::atomic_sub ? cuda_arithmetic(Op::negate, scalar, {operands[1]}) : operands[1];
+  const std::string_view function = adds                        ? "atomicAdd"
+                                    : op == Op::atomic_exchange ? "atomicExch"
+                                                                : name_of(op);
+  if (word == type) return call(function, {place, value});
+  return formatted("as<{}>({}({}, as<{}>({})))", type, function, place, word, bare(value));
+}
+
 }  // namespace
 
 std::string cuda_literal(Scalar scalar, Bits bits) {
@@ -182,29 +209,18 @@ std::string cuda_conversion(Scalar from, Scalar to, const std::string& value) {
   return call(formatted("to_{}", name_of(to)), {is_float(from) ? value : cast(through, value)});
 }
 
-std::string cuda_atomic(Op op, Scalar scalar, const std::string& result, const Operands& operands) {
-  const std::string_view type = name_of(scalar);
-  const std::string shared_place = formatted("*(volatile {}*)&{}", type, operands[0]);
-  if (op == Op::atomic_load) return cast(scalar, shared_place);
-  if (op == Op::atomic_store) return formatted("{} = {}", shared_place, bare(operands[1]));
-
-  // CUDA has most atomics for unsigned words only, and no subtraction for most types.
-  const bool adds = op == Op::atomic_add || op == Op::atomic_sub;
-  const bool keeps_type =
-      op == Op::atomic_min || op == Op::atomic_max || (adds && is_float(scalar));
-  const std::string_view word = keeps_type ? type : name_of(integer_of(bit_width(scalar), false));
-  const std::string place =
-      word == type ? "&" + operands[0] : formatted("({}*)&{}", word, operands[0]);
-  if (op == Op::atomic_compare_exchange) {
-    return call(formatted("compare_exchange<{}>", result), {place, operands[1], operands[2]});
+std::string cuda_atomic(const Node& node, const std::string& result, Operands operands) {
+  const Type& pointer = *node.operands[0]->type;
+  const Ordering ordering = ordering_of(node);
+  const bool for_grid = pointer.space == Space::storage;
+  if (ordering != Ordering::relaxed && for_grid) {
+    if (node.op == Op::atomic_load) return call("load_ordered", operands);
+    if (node.op == Op::atomic_store) return call("store_ordered", operands);
   }
-  const std::string value =
-      op == Op::atomic_sub ? cuda_arithmetic(Op::negate, scalar, {operands[1]}) : operands[1];
-  const std::string_view function = adds                        ? "atomicAdd"
-                                    : op == Op::atomic_exchange ? "atomicExch"
-                                                                : name_of(op);
-  if (word == type) return call(function, {place, value});
-  return formatted("as<{}>({}({}, as<{}>({})))", type, function, place, word, bare(value));
+  const std::string fenced = formatted("ordered<{}>", for_grid);
+  if (releases(ordering)) operands.back() = call(fenced, {operands.back()});
+  const std::string relaxed = relaxed_atomic(node.op, pointer.element->scalar, result, operands);
+  return acquires(ordering) ? call(fenced, {relaxed}) : relaxed;
 }
 
 std::string cuda_subgroup(Op op, Scalar scalar, const Operands& operands) {

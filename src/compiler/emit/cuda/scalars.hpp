@@ -19,9 +19,9 @@ std::string cuda_arithmetic(ir::Op op, ir::Scalar scalar, const std::vector<std:
 /// `Op::convert`.
 std::string cuda_conversion(ir::Scalar from, ir::Scalar to, const std::string& value);
 
-/// An atomic operation on the place `operands[0]`; `result` is the name of the result's type.
-std::string cuda_atomic(ir::Op op, ir::Scalar scalar, const std::string& result,
-                        const std::vector<std::string>& operands);
+/// The atomic operation `node` on the place `operands[0]`; `result` names the result's type.
+std::string cuda_atomic(const ir::Node& node, const std::string& result,
+                        std::vector<std::string> operands);
 
 /// A subgroup operation among the invocations in the variable `lanes`.
 std::string cuda_subgroup(ir::Op op, ir::Scalar scalar, const std::vector<std::string>& operands);

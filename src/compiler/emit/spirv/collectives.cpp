@@ -1,5 +1,7 @@
 #include "compiler/emit/spirv/collectives.hpp"
 
+#include "compiler/ir/ordering.hpp"
+
 namespace weft::spirv {
 
 using namespace ir;
@@ -113,10 +115,8 @@ Exchange exchange_for(Op op) {
   }
 }
 
-}  // namespace
-
-Id write_atomic(Code& code, Memory& memory, const Node& node, const Place& place,
-                const Words& values) {
+Id write_relaxed_atomic(Code& code, Memory& memory, const Node& node, const Place& place,
+                        const Words& values) {
   const bool in_storage = place.storage != spv::StorageClassWorkgroup;
   const Scalar scalar = place.type->scalar;
   const Atomic atomic{code,
@@ -144,6 +144,25 @@ Id write_atomic(Code& code, Memory& memory, const Node& node, const Place& place
     return 0;
   }
   return atomic.from_word(code.value(atomic_instruction(node.op, scalar), atomic.word, operands));
+}
+
+}  // namespace
+
+// Barriers beside a relaxed atomic are what GLSL gives, and so what every driver is used to.
+Id write_atomic(Code& code, Memory& memory, const Node& node, const Place& place,
+                const Words& values) {
+  const bool in_storage = place.storage != spv::StorageClassWorkgroup;
+  const auto order = [&](spv::MemorySemanticsMask how) {
+    const auto what = in_storage ? spv::MemorySemanticsUniformMemoryMask
+                                 : spv::MemorySemanticsWorkgroupMemoryMask;
+    code.statement(spv::OpMemoryBarrier,
+                   {code.types.u32(in_storage ? spv::ScopeDevice : spv::ScopeWorkgroup),
+                    code.types.u32(how | what)});
+  };
+  if (releases(ordering_of(node))) order(spv::MemorySemanticsReleaseMask);
+  const Id result = write_relaxed_atomic(code, memory, node, place, values);
+  if (acquires(ordering_of(node))) order(spv::MemorySemanticsAcquireMask);
+  return result;
 }
 
 void write_barrier(Code& code, Op op) {

@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "base/rounding.hpp"
+#include "compiler/ir/ordering.hpp"
 
 namespace weft::spirv {
 
@@ -66,7 +67,9 @@ Globals::Globals(Module& module, const emit::SpirvOptions& options, Code& code, 
 
 void Globals::find_uses() {
   walk(module_, [&](const Node& node) {
-    has_storage_barrier_ |= node.op == Op::storage_barrier;
+    orders_storage_ |=
+        node.op == Op::storage_barrier ||
+        (ordering_of(node) != Ordering::relaxed && node.operands[0]->type->space == Space::storage);
     if (node.op != Op::element && !accesses_memory(node.op)) return;
     const Node* root = root_of(node.operands[0]);
     if (root->op != Op::global) return;
@@ -161,7 +164,7 @@ void Globals::lay_out_block(emit::SpirvModule& result) {
                       .storage = spv::StorageClassPhysicalStorageBuffer,
                       .align = std::max(variable.align, global->type()->align),
                       .is_constant = !may_change,
-                      .is_coherent = may_change && has_storage_barrier_};
+                      .is_coherent = may_change && orders_storage_};
   }
 }
 
@@ -246,7 +249,7 @@ void Globals::declare_descriptor(const Global& global) {
   if (global.space() != Space::storage) return;
   if (global.pointer->type->access == Access::read) {
     encoder.decorate(place.variable, spv::DecorationNonWritable);
-  } else if (has_storage_barrier_) {
+  } else if (orders_storage_) {
     encoder.decorate(place.variable, spv::DecorationCoherent);
   }
 }

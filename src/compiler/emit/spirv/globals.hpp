@@ -44,7 +44,7 @@ class Globals {
   Code& code_;
   Memory& memory_;
   std::unordered_map<const ir::Node*, Variable> variables_;
-  bool has_storage_barrier_ = false;
+  bool orders_storage_ = false;
   Id push_constants_ = 0;
   bool block_in_memory_ = false;
 };

@@ -11,6 +11,7 @@
 #include "compiler/wgsl/semantics/function.hpp"
 #include "compiler/wgsl/semantics/names.hpp"
 #include "compiler/wgsl/semantics/operators.hpp"
+#include "compiler/wgsl/semantics/ordering.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
 
 namespace weft::wgsl {
@@ -155,6 +156,7 @@ Value apply_builtin(Context& context, const Expression& call, Op op, Arguments a
                  shown(arguments), ir::describe_overloads(op));
   }
   const ir::Family family = ir::family_of(op);
+  if (family == ir::Family::atomic) apply_ordering(context, call, *result->node);
   if (family == ir::Family::barrier) context.collectives[result->node] = Severity::error;
   if (family == ir::Family::subgroup && context.subgroup_uniformity != Severity::error) {
     context.builder.module.uniform_subgroups = false;
@@ -223,7 +225,8 @@ Value apply_call(Context& context, const Expression& call, Callee callee) {
   }
   if (callee == Callee::constructor) return apply_constructor(context, call, arguments);
   if (callee == Callee::special) return apply_special(context, call, arguments);
-  if (!call.template_arguments.empty()) {
+  const bool is_atomic = callee == Callee::builtin && call.name.starts_with("atomic");
+  if (!call.template_arguments.empty() && !is_atomic) {
     context.fail(call.location, "'{}' takes no template arguments", call.name);
   }
   return callee == Callee::function
