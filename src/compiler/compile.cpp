@@ -39,7 +39,8 @@ std::string spirv_bytes(ir::Module& module, const KernelOptions& options) {
 
 SourceInfo check_source(std::string_view source, std::string_view file) {
   wgsl::Summary summary = wgsl::check({std::string(file), std::string(source)});
-  return {std::move(summary.entries), std::move(summary.overrides), std::move(summary.warnings)};
+  return {std::move(summary.entries), std::move(summary.overrides), std::move(summary.warnings),
+          std::move(summary.vertex_entries), std::move(summary.fragment_entries)};
 }
 
 Reflection reflect_source(std::string_view source, const KernelOptions& options) {
@@ -50,6 +51,13 @@ std::string compile_source(std::string_view source, Target target, const KernelO
   const std::unique_ptr<ir::Module> module = translate(source, options);
   // This also refuses types too intricate for the passes to take apart.
   const Reflection reflection = reflect(*module);
+  if (const std::string graphics = graphics_in(reflection);
+      target == Target::cuda && !graphics.empty()) {
+    fail_at(
+        module->source, module->entry().location,
+        formatted("'{}' {}, so it compiles to SPIR-V but not to CUDA", reflection.entry, graphics),
+        ErrorCode::unsupported);
+  }
   const auto lower = [&] { passes::lower(*module, {.unchecked = options.unchecked}); };
   switch (target) {
     case Target::ir: lower(); return ir::dump(*module);

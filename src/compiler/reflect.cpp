@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/format.hpp"
+#include "compiler/ir/texture_types.hpp"
 
 namespace weft {
 namespace {
@@ -59,6 +60,12 @@ std::unordered_map<const Node*, Use> find_uses(const Module& module) {
       note(node.operands[0], {reads_memory(node.op), writes_memory(node.op),
                               run == nullptr ? 1 : std::min(run->size, widest_access)});
     }
+    if (node.op >= Op::texture_sample && node.op <= Op::texture_store) {
+      const bool writes = node.op == Op::texture_store;
+      for (Node* operand : node.operands) {
+        if (operand->type->is_handle()) note(operand, {!writes, writes});
+      }
+    }
     for (std::size_t i = 0; node.op == Op::call && i < node.operands.size(); ++i) {
       if (node.operands[i]->type->is_pointer())
         note(node.operands[i], uses[node.callee->parameters[i]]);
@@ -102,9 +109,31 @@ class FeatureFinder {
   std::unordered_set<const Type*> seen_;
 };
 
-BindingKind kind_of(Space space) {
+BindingKind kind_of(Space space, const Type& type) {
   if (space == Space::storage) return BindingKind::storage;
+  if (space == Space::handle) {
+    return type.is(Type::Kind::texture) ? BindingKind::texture : BindingKind::sampler;
+  }
   return space == Space::uniform ? BindingKind::uniform : BindingKind::immediate;
+}
+
+BindingInfo describe(const Global& global, Use use, std::size_t& parts) {
+  const Type& whole = *global.type();
+  const bool is_array = whole.is(Type::Kind::binding_array);
+  const Type& type = is_array ? *whole.element : whole;
+  return {.name = global.pointer->name,
+          .kind = kind_of(global.space(), type),
+          .layout =
+              global.space() == Space::handle ? Layout{.type = type.name} : layout_of(type, parts),
+          .group = global.group,
+          .binding = global.binding,
+          .reads = use.reads,
+          .writes = use.writes,
+          .alignment = std::max(use.alignment, std::min(type.align, widest_access)),
+          .texture = type.texture,
+          .compares = type.compares,
+          .array_count =
+              is_array ? std::optional(static_cast<std::uint32_t>(whole.count)) : std::nullopt};
 }
 
 }  // namespace
@@ -116,23 +145,31 @@ Reflection reflect(const Module& module) {
                         .workgroup_size = module.workgroup_size,
                         .workgroup_bytes = workgroup_bytes(module),
                         .unused = module.unused_bindings,
-                        .features = finder.features};
+                        .features = finder.features,
+                        .stage = module.stage,
+                        .inputs = module.inputs,
+                        .outputs = module.outputs};
+  for (const StageVariable& input : module.inputs) {
+    reflection.features.subgroups |= input.builtin.starts_with("subgroup");
+  }
   std::unordered_map<const Node*, Use> uses = find_uses(module);
   std::size_t parts = 0;
   for (const Global& global : module.globals) {
     if (!global.is_binding()) continue;
-    const Use use = uses[global.pointer];
-    reflection.bindings.push_back(
-        {.name = global.pointer->name,
-         .kind = kind_of(global.space()),
-         .layout = layout_of(*global.type(), parts),
-         .group = global.group,
-         .binding = global.binding,
-         .reads = use.reads,
-         .writes = use.writes,
-         .alignment = std::max(use.alignment, std::min(global.type()->align, widest_access))});
+    reflection.bindings.push_back(describe(global, uses[global.pointer], parts));
   }
   return reflection;
+}
+
+std::string graphics_in(const Reflection& reflection) {
+  if (reflection.stage != ShaderStage::compute) {
+    return formatted("is a {} shader", name_of(reflection.stage));
+  }
+  for (const BindingInfo& binding : reflection.bindings) {
+    if (binding.kind != BindingKind::texture && binding.kind != BindingKind::sampler) continue;
+    return formatted("uses '{}', a {}", binding.name, binding.layout.type);
+  }
+  return {};
 }
 
 }  // namespace weft

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "compiler/reflect.hpp"
 
 namespace weft::detail {
 
@@ -29,6 +30,11 @@ std::string missing_features(const Features& needed, const Features& offered) {
 }
 
 void require_supported(const Reflection& kernel, const AdapterInfo& adapter) {
+  if (const std::string graphics = graphics_in(kernel); !graphics.empty()) {
+    fail(ErrorCode::unsupported,
+         "'{}' {}: it compiles to SPIR-V, but {} runs only compute kernels on buffers",
+         kernel.entry, graphics, adapter.id);
+  }
   if (const std::string missing = missing_features(kernel.features, adapter.features);
       !missing.empty()) {
     fail(ErrorCode::unsupported, "kernel '{}' needs {}, which {} lacks", kernel.entry, missing,

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "compiler/ir/scalar_ops.hpp"
+#include "compiler/ir/texture.hpp"
 
 namespace weft::ir {
 namespace {
@@ -32,7 +33,9 @@ class Dumper {
     }
     for (const Function* function : module.functions) {
       text_ += '\n';
-      if (function == &module.entry()) {
+      if (function == &module.entry() && module.stage != ShaderStage::compute) {
+        text_ += formatted("@{}\n", name_of(module.stage));
+      } else if (function == &module.entry()) {
         const auto& [x, y, z] = module.workgroup_size;
         text_ += formatted("@workgroup_size({}, {}, {})\n", x, y, z);
       }
@@ -93,7 +96,14 @@ class Dumper {
     text_ += name_of(node.op);
     if (node.op == Op::call) text_ += " " + node.callee->name;
     for (std::size_t i = 0; i < node.operands.size(); ++i) {
-      text_ += (i == 0 ? " " : ", ") + operand(*node.operands[i]);
+      text_ += i == 0 ? " " : ", ";
+      if (i != 0 && family_of(node.op) == Family::texture) {
+        text_ += formatted("{}: ", name_of(static_cast<TextureArgument>(node.literals[i])));
+      }
+      text_ += operand(*node.operands[i]);
+    }
+    if (node.op == Op::stage_input || node.op == Op::stage_output) {
+      text_ += formatted(" #{}", node.literals[0]);
     }
     if (node.op == Op::member || node.op == Op::extract)
       text_ += formatted(", {}", node.literals[0]);

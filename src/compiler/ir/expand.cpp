@@ -93,7 +93,8 @@ class Expansion {
       case Op::quantize_to_f16: return a_.as(Scalar::f16).as(Scalar::f32);
       case Op::frexp:
         return builder_.construct(result_,
-                                  {a_.apply(Op::frexp_fraction), a_.apply(Op::frexp_exponent)});
+                                  {a_.apply(Op::frexp_fraction),
+                                   a_.apply(Op::frexp_exponent).as(result_->part(1)->scalar)});
       default: {
         const Term whole = a_.apply(Op::trunc);
         return builder_.construct(result_, {a_ - whole, whole});

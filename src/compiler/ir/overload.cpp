@@ -164,8 +164,9 @@ class Matcher {
           {{"old_value", types_.scalar(chosen_)}, {"exchanged", types_.scalar(Scalar::boolean)}});
     }
     const std::string width = first.is_vector() ? formatted("vec{}_", first.count) : "";
+    const Scalar exponent = is_abstract(chosen_) ? Scalar::abstract_int : Scalar::i32;
     const Member second = pattern.scalar == "frexp_result"
-                              ? Member{"exp", types_.vector(Scalar::i32, first.width())}
+                              ? Member{"exp", types_.vector(exponent, first.width())}
                               : Member{"whole", &first};
     return types_.result_structure(formatted("__{}_{}{}", pattern.scalar, width, name_of(chosen_)),
                                    {{"fract", &first}, second});

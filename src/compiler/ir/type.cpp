@@ -193,7 +193,9 @@ const Type* Types::structure(std::string name, std::vector<Member> members) {
 
 const Type* Types::result_structure(const std::string& name, std::vector<Member> members) {
   const Type*& known = results_[name];
-  if (known == nullptr) known = structure(name, std::move(members));
+  if (known != nullptr) return known;
+  known = structure(name, std::move(members));
+  types_.back().scalar = known->part(0)->scalar;  // by which an abstract result converts
   return known;
 }
 
@@ -201,6 +203,16 @@ const Type* Types::with_scalar(const Type* type, Scalar component) {
   switch (type->kind) {
     case Type::Kind::matrix: return matrix(component, type->count, type->element->count);
     case Type::Kind::array: return array(with_scalar(type->element, component), type->count);
+    case Type::Kind::structure: {  // of frexp or modf
+      std::vector<Member> members = type->members;
+      for (Member& member : members) {
+        const Scalar exponent = is_abstract(component) ? Scalar::abstract_int : Scalar::i32;
+        member.type =
+            with_scalar(member.type, is_float(member.type->scalar) ? component : exponent);
+      }
+      const std::string stem = type->name.substr(0, type->name.rfind('_'));
+      return result_structure(formatted("{}_{}", stem, name_of(component)), std::move(members));
+    }
     default: return vector(component, type->width());
   }
 }

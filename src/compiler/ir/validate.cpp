@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "compiler/ir/overload.hpp"
+#include "compiler/ir/texture.hpp"
 
 namespace weft::ir {
 namespace {
@@ -152,6 +153,8 @@ class Validator {
       case Family::control: return control_fits(node);
       case Family::memory: return node.blocks.empty() && memory_fits(node);
       case Family::composite: return node.blocks.empty() && composite_fits(node);
+      case Family::texture: return texture_call_fits(const_cast<Types&>(module_.types), node);
+      case Family::stage: return stage_fits(node);
       default: break;
     }
     std::vector<const Type*> given;
@@ -160,6 +163,15 @@ class Validator {
     // Matching can intern a type, which changes nothing that the module means.
     const auto overload = match_overload(const_cast<Types&>(module_.types), node.op, given);
     return overload && overload->parameters == given && overload->result == node.type;
+  }
+
+  bool stage_fits(const Node& node) const {
+    if (node.op == Op::discard) return module_.stage == ShaderStage::fragment;
+    const bool reads = node.op == Op::stage_input;
+    const std::vector<StageVariable>& variables = reads ? module_.inputs : module_.outputs;
+    return node.operands.size() == (reads ? 0 : 1) && node.literals.size() == 1 &&
+           node.literals[0] < variables.size() &&
+           variables[node.literals[0]].type == name_of(*(reads ? node : *node.operands[0]).type);
   }
 
   static bool cases_fit(const Node& node) {
@@ -210,8 +222,8 @@ class Validator {
         return node.literals.size() == 1 && node.literals[0] < target->members.size() &&
                points_at(target->part(node.literals[0]));
       case Op::element:
-        return in.size() == 2 && is_indexable(target) && is_index(in[1]) &&
-               points_at(target->element);
+        return in.size() == 2 && (is_indexable(target) || target->is(Type::Kind::binding_array)) &&
+               is_index(in[1]) && points_at(target->element);
       case Op::load: return node.type == target;
       case Op::store: return in.size() == 2 && writable && in[1]->type == target;
       case Op::array_length:

@@ -3,6 +3,7 @@
 
 #include "base/format.hpp"
 #include "compiler/ir/term.hpp"
+#include "compiler/passes/check_texture.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/passes/ranges.hpp"
 #include "compiler/passes/rewrite.hpp"
@@ -56,6 +57,8 @@ class Checker {
 
   Node* operator()(Builder& builder, Node& node) {
     if (node.op == Op::index) return safe_.contains(&node) ? &node : check_index(builder, node);
+    if (family_of(node.op) == Family::texture) return check_texture(builder, node);
+    if (node.op == Op::array_length) return check_length(builder, node);
     if (node.op != Op::member && node.op != Op::element && !accesses_memory(node.op)) return &node;
     Node* valid = validity_[node.operands[0]];
     if (accesses_memory(node.op)) {
@@ -65,10 +68,15 @@ class Checker {
       node.guard = valid;
       return &node;
     }
-    if (node.op == Op::element && !safe_.contains(&node) && !is_trusted(node)) {
+    const Type& whole = *node.operands[0]->type->element;
+    const bool is_binding = whole.is(Type::Kind::binding_array);
+    const bool has_length = !is_binding || whole.count != 0;
+    if (node.op == Op::element && has_length && !safe_.contains(&node) && !is_trusted(node)) {
       const Bound bound = bound_of(builder, node);
-      node.operands[1] = bound.index;
       valid = both(builder, valid, bound.index < bound.length);
+      // A descriptor is used outside of any guard too, to find its size.
+      node.operands[1] =
+          is_binding ? bound.index.min(bound.length - bound.length.integer(1)) : bound.index;
     }
     validity_[&node] = valid;
     return &node;
@@ -89,6 +97,26 @@ class Checker {
     Node* length = type.is_runtime_array() ? builder.append(Op::array_length, word, {base})
                                            : builder.constant(word, {type.count});
     return {Term(builder, node.operands[1]).as(word->scalar), Term(builder, length)};
+  }
+
+  // A buffer past the end of its binding array is empty.
+  Node* check_length(Builder& builder, Node& node) {
+    Node* valid = validity_[node.operands[0]];
+    if (valid == nullptr) return &node;
+    Node* length = builder.append(node.op, node.type, node.operands);
+    return builder.op(Op::select, {builder.zero(node.type), length, valid});
+  }
+
+  Node* check_texture(Builder& builder, Node& node) {
+    Node* valid = nullptr;
+    for (const Node* operand : node.operands) {
+      if (operand->type->is_handle()) valid = both(builder, valid, validity_[operand]);
+    }
+    const bool names_texel = node.op == Op::texture_load || node.op == Op::texture_store;
+    if (names_texel && !is_trusted(*node.operands[0])) {
+      valid = both(builder, valid, texel_exists(builder, node));
+    }
+    return valid == nullptr ? &node : guard_texture(builder, node, valid);
   }
 
   Node* check_index(Builder& builder, const Node& node) const {

@@ -18,10 +18,15 @@ Bits greatest(Scalar scalar) { return all_bits(scalar) >> (is_signed(scalar) ? 1
 
 bool ends_in_jump(const Block& block) { return !block.empty() && is_jump(block.back()->op); }
 
+// The variable, or the buffer of a binding array, that a runtime-sized array ends.
+const Node* buffer_of(const Node* array) {
+  return array->op == Op::member ? array->operands[0] : array;
+}
+
 // What is known of an integer.
 struct Fact {
   Bits most = ~Bits{0};          // its bits, read as unsigned, are at most this
-  const Node* within = nullptr;  // it is less than the length of this global's runtime-sized array
+  const Node* within = nullptr;  // it is less than the length of this buffer's runtime-sized array
 };
 
 class Analysis {
@@ -105,7 +110,8 @@ class Analysis {
     Node* base = node.operands[0];
     const Node* index = node.operands[1];
     const Type& type = node.op == Op::index ? *base->type : *base->type->element;
-    if (type.is_runtime_array()) return run == nullptr && facts_[index->id].within == root_of(base);
+    if (type.is_runtime_array())
+      return run == nullptr && facts_[index->id].within == buffer_of(base);
     return is_natural(index) && most(index) < type.count / (run == nullptr ? 1 : run->count);
   }
 
@@ -141,7 +147,7 @@ class Analysis {
     // `high` is at least `low`, so it is not negative either.
     const Bits limit = std::min(most(high), greatest(high->type->scalar));
     fact.most = std::min(fact.most, limit - (strictly && limit != 0 ? 1 : 0));
-    if (strictly && high->op == Op::array_length) fact.within = root_of(high->operands[0]);
+    if (strictly && high->op == Op::array_length) fact.within = buffer_of(high->operands[0]);
     changes_.emplace_back(low->id, std::exchange(facts_[low->id], fact));
   }
 

@@ -9,6 +9,9 @@ using namespace ir;
 
 bool has_effect(const Node& node) {
   if (node.op == Op::if_) return !node.blocks[0].empty() || !node.blocks[1].empty();
+  if (node.op == Op::texture_store || node.op == Op::stage_output || node.op == Op::discard) {
+    return true;
+  }
   const Family family = family_of(node.op);
   return family == Family::control || family == Family::barrier || writes_memory(node.op);
 }

@@ -1,9 +1,12 @@
 #include "compiler/wgsl/front_end.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
 #include "compiler/wgsl/analysis/aliasing.hpp"
+#include "compiler/wgsl/analysis/stages.hpp"
 #include "compiler/wgsl/analysis/uniformity.hpp"
 #include "compiler/wgsl/semantics/attributes.hpp"
 #include "compiler/wgsl/semantics/declaration.hpp"
@@ -21,6 +24,16 @@ namespace {
 
 using Kind = Declaration::Kind;
 
+bool is_kernel(const Declaration* entry) { return stage_of(*entry) == ShaderStage::compute; }
+
+// Where there is no texture to order, any barrier will do, and every device has this one.
+void widen_idle_texture_barriers(ir::Module& module) {
+  if (std::ranges::count(module.globals, ir::Space::handle, &ir::Global::space) != 0) return;
+  ir::walk(module, [](Node& node) {
+    if (node.op == Op::texture_barrier) node.op = Op::workgroup_barrier;
+  });
+}
+
 class Compilation {
  public:
   explicit Compilation(const Source& source) : reporter_(source) {
@@ -35,13 +48,17 @@ class Compilation {
     }
     check_bindings();
     const std::vector<ir::Function*> all = functions(everything());
-    check_aliasing(reporter_, all);
+    check_stages(*context_, order_);
+    check_aliasing(reporter_, all, context_->unreachable);
     check_uniformity(reporter_, *module_, all, context_->collectives);
   }
 
   Summary summary() const {
     Summary summary{.warnings = reporter_.warnings};
-    for (const Declaration* entry : entries_) summary.entries.emplace_back(entry->name);
+    const std::array lists{&summary.entries, &summary.vertex_entries, &summary.fragment_entries};
+    for (const Declaration* entry : entries_) {
+      lists[static_cast<std::size_t>(*stage_of(*entry))]->emplace_back(entry->name);
+    }
     for (const OverrideSlot& slot : overrides_) {
       summary.overrides.emplace_back(slot.declaration->name);
     }
@@ -57,8 +74,12 @@ class Compilation {
     }
     const std::vector<bool> used = reachable_from(program_, entry, given);
     if (needs_values(used)) specialize(used);
-    module_->workgroup_size = workgroup_size_of(*context_, entry);
+    module_->stage = *stage_of(entry);
+    if (is_kernel(&entry)) module_->workgroup_size = workgroup_size_of(*context_, entry);
+    module_->inputs = std::move(context_->entity(entry).inputs);
+    module_->outputs = std::move(context_->entity(entry).outputs);
     collect(used);
+    widen_idle_texture_barriers(*module_);
     return std::move(module_);
   }
 
@@ -117,6 +138,9 @@ class Compilation {
                      "there is no entry point: mark one with @compute @workgroup_size(...)");
     }
     if (name.empty() && entries_.size() == 1) return *entries_[0];
+    if (name.empty() && std::ranges::count_if(entries_, is_kernel) == 1) {
+      return **std::ranges::find_if(entries_, is_kernel);
+    }
     std::string names;
     for (const Declaration* entry : entries_) {
       if (entry->name == name) return *entry;
@@ -162,7 +186,8 @@ class Compilation {
     module_->functions = functions(used);
     for (const Declaration* global : program_.globals) {
       if (global->kind != Kind::var) continue;
-      const std::string_view space = global->template_arguments[0]->name;
+      const std::vector<Expression*>& memory = global->template_arguments;
+      const std::string_view space = memory.empty() ? "handle" : memory[0]->name;
       if (used[global->number]) {
         module_->globals.push_back(context_->entity(*global).global);
       } else if (space != "private" && space != "workgroup") {

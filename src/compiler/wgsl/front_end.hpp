@@ -17,12 +17,15 @@ struct Summary {
   std::vector<std::string> entries;    ///< The compute entry points.
   std::vector<std::string> overrides;  ///< The names of the `override` declarations.
   std::vector<std::string> warnings;   ///< Located messages.
+  std::vector<std::string> vertex_entries;
+  std::vector<std::string> fragment_entries;
 };
 
 /// Checks the whole of `source`, and throws a located error at its first fault.
 Summary check(const Source& source);
 
-/// Checks `source` and translates one entry point, which may be left empty if there is only one.
+/// Checks `source` and translates one entry point, which may be left empty if there is only one,
+/// or only one of the compute stage.
 std::unique_ptr<ir::Module> translate(Source source, std::string_view entry = {},
                                       std::span<const Override> overrides = {});
 

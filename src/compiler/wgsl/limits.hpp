@@ -28,6 +28,7 @@ constexpr Limit passed_globals{"module-scope variables passed by pointer", 1024}
 constexpr Limit type_size{"type size in bytes", std::uint64_t{1} << 40};
 constexpr Limit value_size{"scalars in one value or variable", std::uint64_t{1} << 20};
 constexpr Limit constant_size{"scalars in all constants", std::uint64_t{1} << 24};
+constexpr Limit binding_array_size{"size of a binding array", std::uint64_t{1} << 20};
 constexpr Limit invocations{"invocations in a workgroup", 65536};
 
 }  // namespace limits

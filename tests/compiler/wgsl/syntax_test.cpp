@@ -165,18 +165,5 @@ TEST(WgslAttributes, AreCheckedForNamePlaceAndArguments) {
   });
 }
 
-TEST(WgslGraphics, IsRefusedAsUnsupported) {
-  constexpr ErrorCode code = ErrorCode::unsupported;
-  expect_refused({
-      {"@group(0) @binding(0) var t: $texture_2d<f32>;", "textures and samplers", code},
-      {"var s: $sampler;", "textures and samplers", code},
-      {"$@vertex fn f() -> @builtin(position) vec4f { return vec4f(); }", "vertex shaders", code},
-      {"$@fragment fn f(@location(0) a: f32) {}", "fragment shaders", code},
-      {"fn f() { $discard; }", "'discard'", code},
-      {"fn f() { _ = $dpdx(1.0); }", "'dpdx'", code},
-      {"enable $clip_distances;", "'clip_distances'", code},
-  });
-}
-
 }  // namespace
 }  // namespace weft::wgsl::test

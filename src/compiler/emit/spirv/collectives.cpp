@@ -166,9 +166,10 @@ Id write_atomic(Code& code, Memory& memory, const Node& node, const Place& place
 }
 
 void write_barrier(Code& code, Op op) {
-  const spv::MemorySemanticsMask memory = op == Op::workgroup_barrier
-                                              ? spv::MemorySemanticsWorkgroupMemoryMask
-                                              : spv::MemorySemanticsUniformMemoryMask;
+  const spv::MemorySemanticsMask memory =
+      op == Op::workgroup_barrier ? spv::MemorySemanticsWorkgroupMemoryMask
+      : op == Op::texture_barrier ? spv::MemorySemanticsImageMemoryMask
+                                  : spv::MemorySemanticsUniformMemoryMask;
   const Id workgroup = code.types.u32(spv::ScopeWorkgroup);
   code.statement(
       spv::OpControlBarrier,

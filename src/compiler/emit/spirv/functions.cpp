@@ -4,6 +4,7 @@
 #include "compiler/emit/spirv/collectives.hpp"
 #include "compiler/emit/spirv/flow.hpp"
 #include "compiler/emit/spirv/scalars.hpp"
+#include "compiler/emit/spirv/textures.hpp"
 
 namespace weft::spirv {
 namespace {
@@ -47,7 +48,10 @@ class FunctionWriter final : Flow {
         places_[&parameter] = {.type = parameter.type->element, .variable = parameters[i]};
       }
     }
-    if (is_entry) globals_.initialize();
+    if (is_entry) {
+      globals_.initialize();
+      stage_.initialize();
+    }
     find_globals(function);
     write(function.body);
     if (code_.block() != 0) {
@@ -119,6 +123,11 @@ class FunctionWriter final : Flow {
   Place element_of(const Node& node) {
     const Place& base = places_.at(node.operands[0]);
     const Node& position = *node.operands[1];
+    if (node.operands[0]->type->element->is(Type::Kind::binding_array)) {
+      const Index index =
+          position.is_constant() ? Index{types_.u32(position.bits()), Scalar::u32} : index_of(node);
+      return globals_.descriptor_of(*node.operands[0], index, !position.is_constant());
+    }
     return position.is_constant() ? memory_.part(base, position.bits())
                                   : memory_.element(base, index_of(node));
   }
@@ -161,6 +170,15 @@ class FunctionWriter final : Flow {
     return code_.value(spv::OpFunctionCall, types_.plain(*node.type), operands);
   }
 
+  Id write_texture_call(const Node& node) {
+    Words operands;
+    for (const Node* operand : node.operands) {
+      operands.push_back(operand->type->is_handle() ? memory_.load(places_.at(operand))
+                                                    : value_of(*operand));
+    }
+    return write_texture(code_, node, operands);
+  }
+
   Id write_bitcast(const Node& node) {
     const Id type = types_.plain(*node.type);
     const Id value = value_of(*node.operands[0]);
@@ -173,6 +191,9 @@ class FunctionWriter final : Flow {
     switch (family_of(node.op)) {
       case Family::componentwise:
         return write_arithmetic(code_, node, values_of(node), !options_.fast_math);
+      case Family::texture: return write_texture_call(node);
+      case Family::derivative: return write_derivative(code_, node, value_of(*node.operands[0]));
+      case Family::stage: return stage_.write(node, values_of(node));
       case Family::barrier: write_barrier(code_, node.op); return 0;
       case Family::subgroup: return write_subgroup(code_, node, values_of(node));
       default: break;
@@ -185,7 +206,8 @@ class FunctionWriter final : Flow {
         return 0;
       case Op::element: places_[&node] = element_of(node); return 0;
       case Op::array_length:
-        return globals_.length_of(*root_of(node.operands[0]), node.type->scalar);
+        return globals_.length_of(*root_of(node.operands[0]), places_.at(node.operands[0]),
+                                  node.type->scalar);
       case Op::construct:
         return code_.value(spv::OpCompositeConstruct, types_.plain(*node.type), values_of(node));
       case Op::extract:

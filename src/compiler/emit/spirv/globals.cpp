@@ -1,7 +1,6 @@
 #include "compiler/emit/spirv/globals.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/format.hpp"
 #include "base/rounding.hpp"
@@ -16,23 +15,6 @@ namespace {
 
 constexpr std::uint64_t address_bytes = 8;
 constexpr std::uint64_t max_block_bytes = std::uint64_t{1} << 31;
-
-// Whether Vulkan takes the layout for a uniform buffer, where it rounds the alignment of arrays,
-// matrices and structures up to 16. WGSL does not, most notably for matrices of two rows.
-bool has_extended_layout(const Type& type) {
-  if (type.is_matrix() || type.is(Type::Kind::array)) {
-    return type.stride % 16 == 0 && has_extended_layout(*type.element);
-  }
-  std::uint64_t free_from = 0;
-  for (const Member& member : type.members) {
-    const Type& inner = *member.type;
-    if (member.offset < free_from || !has_extended_layout(inner)) return false;
-    if (inner.is_scalar() || inner.is_vector()) continue;
-    if (member.offset % 16 != 0) return false;
-    free_from = round_up(member.offset + inner.size, 16);
-  }
-  return true;
-}
 
 }  // namespace
 
@@ -99,10 +81,14 @@ void Globals::declare_unshared(const Global& global) {
   code_.encoder.name(place.variable, global.pointer->name);
 }
 
-Id Globals::declare_words(spv::StorageClass storage, std::uint64_t bytes) {
+Id Globals::words_block(spv::StorageClass storage, std::uint64_t bytes) {
   const Type* word = module_.types.vector(Scalar::u32, storage == spv::StorageClassUniform ? 4 : 1);
   const Type* words = module_.types.array(word, round_up(bytes, word->size) / word->size);
-  return code_.encoder.variable(storage, code_.types.block_of(*words));
+  return code_.types.block_of(*words);
+}
+
+Id Globals::declare_words(spv::StorageClass storage, std::uint64_t bytes) {
+  return code_.encoder.variable(storage, words_block(storage, bytes));
 }
 
 // Addresses come first, then lengths, then values, so that little is lost to padding.
@@ -186,22 +172,6 @@ Place Globals::in_block(const Type& type, std::uint64_t offset) {
           .is_constant = true};
 }
 
-void Globals::number_descriptors() {
-  std::set<std::pair<std::uint32_t, std::uint32_t>> taken;
-  for (const Global& global : module_.globals) {
-    if (global.binding) taken.emplace(global.group.value_or(0), *global.binding);
-  }
-  std::map<std::uint32_t, std::uint32_t> next;  // for each group
-  for (const Global& global : module_.globals) {
-    if (!global.is_binding() || global.space() == Space::immediate) continue;
-    emit::SpirvArgument& argument = variables_[global.pointer].argument;
-    argument.group = global.group.value_or(0);
-    std::uint32_t& free = next[argument.group];
-    while (taken.contains({argument.group, free})) ++free;
-    argument.binding = global.binding ? *global.binding : free++;
-  }
-}
-
 // An entry point has one block of push constants, so several immediates lie in it as members would.
 void Globals::join_immediates() {
   std::vector<const Node*> immediates;
@@ -217,40 +187,6 @@ void Globals::join_immediates() {
   code_.encoder.name(push_constants_, all.name);
   for (std::size_t i = 0; i < immediates.size(); ++i) {
     variables_[immediates[i]].place = in_block(*all.part(i), all.offset_of(i));
-  }
-}
-
-void Globals::declare_descriptor(const Global& global) {
-  Encoder& encoder = code_.encoder;
-  Variable& variable = variables_[global.pointer];
-  const Type& type = *global.type();
-  Place& place = variable.place;
-  place.type = &type;
-  place.storage = global.space() == Space::storage   ? spv::StorageClassStorageBuffer
-                  : global.space() == Space::uniform ? spv::StorageClassUniform
-                                                     : spv::StorageClassPushConstant;
-  if (global.space() == Space::uniform && !has_extended_layout(type)) {
-    place.form = Form::words;
-    place.variable = declare_words(place.storage, type.size);
-  } else {
-    const bool is_block = type.is(Type::Kind::structure) && ends_in_runtime_array(type);
-    const Id block = is_block ? code_.types.laid_out(type) : code_.types.block_of(type);
-    place.variable = encoder.variable(place.storage, block);
-    memory_.require_access(type, place.storage);
-    if (!is_block) {
-      encoder.name_member(block, 0, global.pointer->name);
-      place.path = {code_.types.u32(0)};
-    }
-  }
-  encoder.name(place.variable, global.pointer->name);
-  if (global.space() == Space::immediate) return;
-  encoder.decorate(place.variable, spv::DecorationDescriptorSet, {variable.argument.group});
-  encoder.decorate(place.variable, spv::DecorationBinding, {variable.argument.binding});
-  if (global.space() != Space::storage) return;
-  if (global.pointer->type->access == Access::read) {
-    encoder.decorate(place.variable, spv::DecorationNonWritable);
-  } else if (orders_storage_) {
-    encoder.decorate(place.variable, spv::DecorationCoherent);
   }
 }
 
@@ -272,12 +208,19 @@ Place Globals::place_of(const Node& global) {
   return place;
 }
 
-Id Globals::length_of(const Node& global, Scalar type) {
+Id Globals::length_of(const Node& global, const Place& array, Scalar type) {
   const Variable& variable = variables_.at(&global);
   const Place& place = variable.place;
   if (place.form == Form::typed) {
-    const auto last = static_cast<std::uint32_t>(place.path.empty() ? place.type->count - 1 : 0);
-    const Id length = code_.value(spv::OpArrayLength, Scalar::u32, {place.variable, last});
+    Id block = place.variable;
+    if (global.type->element->is(Type::Kind::binding_array)) {
+      block = code_.value(spv::OpAccessChain, code_.encoder.pointer(place.storage, variable.block),
+                          {block, array.path[0]});
+      if (array.varies) code_.encoder.decorate(block, spv::DecorationNonUniform);
+    }
+    const auto last =
+        static_cast<std::uint32_t>(place.type->is_runtime_array() ? 0 : place.type->count - 1);
+    const Id length = code_.value(spv::OpArrayLength, Scalar::u32, {block, last});
     return code_.resize(length, Scalar::u32, type);
   }
   const Scalar given = options_.long_arrays ? Scalar::u64 : Scalar::u32;

@@ -17,8 +17,10 @@ class Globals {
   void initialize();
   /// Writes what it takes to reach an `Op::global` from the current function.
   Place place_of(const ir::Node& global);
-  /// The length of the runtime-sized array that ends a global, as a u32 or a u64.
-  Id length_of(const ir::Node& global, ir::Scalar type);
+  /// One element of the binding array `global`. Only a constant index is known not to vary.
+  Place descriptor_of(const ir::Node& global, Index index, bool varies);
+  /// The length of the runtime-sized `array` that ends a global, as a u32 or a u64.
+  Id length_of(const ir::Node& global, const Place& array, ir::Scalar type);
 
  private:
   struct Variable {
@@ -26,6 +28,7 @@ class Globals {
     bool is_indexed = false;  // with a value that is not constant
     std::uint64_t align = 1;
     emit::SpirvArgument argument;
+    Id block = 0;    // the type of one descriptor
     Place place;     // for one at an address, all but the address
     Place original;  // if `place` is a private copy
   };
@@ -36,6 +39,8 @@ class Globals {
   void number_descriptors();
   void join_immediates();
   void declare_descriptor(const ir::Global& global);
+  void describe_access(const ir::Global& global, const Place& place);
+  Id words_block(spv::StorageClass storage, std::uint64_t bytes);
   Id declare_words(spv::StorageClass storage, std::uint64_t bytes);
   Place in_block(const ir::Type& type, std::uint64_t offset);
 

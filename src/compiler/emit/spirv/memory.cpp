@@ -100,7 +100,9 @@ Id Memory::pointer_to(const Place& place) {
   if (place.form == Form::typed) {
     Words chain{place.variable};
     chain.insert(chain.end(), place.path.begin(), place.path.end());
-    return code_.value(spv::OpAccessChain, pointer_type, chain);
+    const Id pointer = code_.value(spv::OpAccessChain, pointer_type, chain);
+    if (place.varies) encoder.decorate(pointer, spv::DecorationNonUniform);
+    return pointer;
   }
   Id& view = views_[{place.type, place.is_constant, place.is_coherent}];
   if (view == 0) {
@@ -156,12 +158,15 @@ Id Memory::load_word(const Place& place, std::uint64_t offset) {
     const Id high = code_.value(spv::OpShiftRightLogical, Scalar::u32, {byte, types_.u32(shift)});
     return code_.value(spv::OpBitwiseAnd, Scalar::u32, {high, types_.u32(mask)});
   };
-  Place word{
-      .type = ir_types_.scalar(Scalar::u32), .storage = place.storage, .variable = place.variable};
+  Place word{.type = ir_types_.scalar(Scalar::u32),
+             .storage = place.storage,
+             .variable = place.variable,
+             .path = place.path,
+             .varies = place.varies};
   if (place.storage == spv::StorageClassUniform) {
-    word.path = {types_.u32(0), field(4, ~0U), field(2, 3)};
+    word.path.insert(word.path.end(), {types_.u32(0), field(4, ~0U), field(2, 3)});
   } else {
-    word.path = {types_.u32(0), field(2, ~0U)};
+    word.path.insert(word.path.end(), {types_.u32(0), field(2, ~0U)});
   }
   return load(word);
 }

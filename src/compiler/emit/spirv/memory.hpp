@@ -21,7 +21,8 @@ struct Place {
   const ir::Type* type = nullptr;
   spv::StorageClass storage = spv::StorageClassFunction;
   Id variable = 0;  ///< For `typed` and `words`.
-  Words path;       ///< For `typed`.
+  Words path;       ///< For `typed`. In a binding array, either form starts with the descriptor.
+  bool varies = false;  ///< Whether invocations may choose different descriptors.
 
   Id start = 0;              ///< A u64 address, or for `words` a u32 byte offset or none.
   std::uint64_t offset = 0;  ///< Bytes to add to `start`.

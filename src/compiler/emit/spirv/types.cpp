@@ -1,6 +1,7 @@
 #include "compiler/emit/spirv/types.hpp"
 
 #include "base/format.hpp"
+#include "compiler/emit/spirv/textures.hpp"
 #include "compiler/ir/scalar_ops.hpp"
 
 namespace weft::spirv {
@@ -70,6 +71,8 @@ Id TypeTable::declare(const Type& type, bool has_layout) {
     case Type::Kind::array: return declare_array(type, has_layout);
     case Type::Kind::structure: return declare_structure(type, has_layout);
     case Type::Kind::atomic: return scalar(atomic_word(type.scalar, has_layout));
+    case Type::Kind::texture: return declare_image(encoder_, *this, type.texture);
+    case Type::Kind::sampler: return encoder_.type(spv::OpTypeSampler);
     case Type::Kind::pointer:
       return encoder_.pointer(spv::StorageClassFunction, plain(*type.element));
     default: fail(ErrorCode::internal, "{} has no type in SPIR-V", name_of(type));

@@ -17,17 +17,25 @@ constexpr Use writes = 2;
 
 bool conflict(Use a, Use b) { return a != 0 && b != 0 && ((a | b) & writes) != 0; }
 
+// A texture or a sampler is a pointer only in the IR.
+bool is_pointer(const Node* value) {
+  return value->type->is_pointer() && !value->type->is_handle();
+}
+
+using Unreachable = std::unordered_map<const ir::Function*, ir::Block>;
+
 class AliasAnalysis {
  public:
-  explicit AliasAnalysis(const Reporter& reporter) : reporter_(reporter) {}
+  AliasAnalysis(const Reporter& reporter, const Unreachable& unreachable)
+      : reporter_(reporter), unreachable_(unreachable) {}
 
   void run(std::span<ir::Function* const> functions) {
     bool passes_pointers = false;
     for (const ir::Function* function : functions) {
-      ir::walk(function->body, [&](const Node& node) {
+      walk_all(*function, [&](const Node& node) {
         if (node.op != Op::call) return;
         for (Node* argument : node.operands) {
-          if (!argument->type->is_pointer()) continue;
+          if (!is_pointer(argument)) continue;
           passes_pointers = true;
           const Node* root = ir::root_of(argument);
           if (root->op != Op::global) continue;
@@ -40,11 +48,17 @@ class AliasAnalysis {
     for (const ir::Function* function : functions) {
       current_ = &global_uses_[function];
       current_->resize(passed_globals_.size());
-      ir::walk(function->body, [&](const Node& node) { visit(node); });
+      walk_all(*function, [&](const Node& node) { visit(node); });
     }
   }
 
  private:
+  template <class Visit>
+  void walk_all(const ir::Function& function, const Visit& each) const {
+    ir::walk(function.body, each);
+    ir::walk(unreachable_.at(&function), each);
+  }
+
   void visit(const Node& node) {
     if (node.op == Op::call) return visit_call(node);
     const Use use =
@@ -62,7 +76,7 @@ class AliasAnalysis {
     const std::vector<Use>& by_callee = global_uses_[call.callee];
     std::unordered_map<const Node*, Use> by_arguments;
     for (std::size_t i = 0; i < call.operands.size(); ++i) {
-      if (!call.operands[i]->type->is_pointer()) continue;
+      if (!is_pointer(call.operands[i])) continue;
       const Node* root = ir::root_of(call.operands[i]);
       const Node* parameter = call.callee->parameters[i];
       const Use use = parameter_uses_[parameter];
@@ -83,6 +97,7 @@ class AliasAnalysis {
   }
 
   const Reporter& reporter_;
+  const Unreachable& unreachable_;
   // Only a global that is passed somewhere can have a second name, so only these are tracked.
   std::unordered_map<const Node*, std::size_t> passed_globals_;
   std::unordered_map<const ir::Function*, std::vector<Use>> global_uses_;
@@ -92,8 +107,9 @@ class AliasAnalysis {
 
 }  // namespace
 
-void check_aliasing(const Reporter& reporter, std::span<ir::Function* const> functions) {
-  AliasAnalysis(reporter).run(functions);
+void check_aliasing(const Reporter& reporter, std::span<ir::Function* const> functions,
+                    const Unreachable& unreachable) {
+  AliasAnalysis(reporter, unreachable).run(functions);
 }
 
 }  // namespace weft::wgsl

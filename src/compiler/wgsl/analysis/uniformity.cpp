@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "compiler/ir/texture.hpp"
 #include "compiler/wgsl/analysis/dependence.hpp"
 
 // Each function gets a graph of what its values and its control flow depend on. A collective
@@ -54,6 +55,11 @@ struct Analysis {
   bool is_subgroup_scope() const { return family == ir::Family::subgroup; }
 };
 
+// Derivatives are judged in the same scope as barriers.
+ir::Family scope_of(const Node& node) {
+  return ir::takes_derivatives(node) ? ir::Family::barrier : ir::family_of(node.op);
+}
+
 bool is_local_pointer(const Node* node) {
   return node->type->is_pointer() && node->type->space == ir::Space::function;
 }
@@ -75,6 +81,10 @@ bool can_differ(const Node& node, bool within_subgroup) {
     return !is_local_pointer(node.operands[0]) &&
            node.operands[0]->type->access != ir::Access::read;
   }
+  if (node.op == Op::stage_input || ir::takes_derivatives(node)) return true;
+  if (node.op == Op::texture_load) {
+    return ir::TextureCall(node).info().access == TextureAccess::read_write;
+  }
   const ir::Family family = ir::family_of(node.op);
   if (family != ir::Family::subgroup) return family == ir::Family::atomic;
   return !(within_subgroup && is_same_across_subgroup(node.op));
@@ -84,15 +94,16 @@ std::string description_of(const Node& cause) {
   if (cause.op == Op::builtin_value) {
     return std::string(ir::name_of(static_cast<ir::BuiltinValue>(cause.literals[0])));
   }
+  if (cause.op == Op::stage_input) return formatted("the input '{}'", cause.name);
   if (cause.op != Op::load && cause.op != Op::load_run) {
-    return formatted("the result of {}", ir::name_of(cause.op));
+    return formatted("the result of {}", ir::function_name_of(cause));
   }
   return formatted("what is read from '{}'", ir::root_of(cause.operands[0])->name);
 }
 
 std::string complaint(const Demand& demand, const Node& cause) {
   const Node& collective = *demand.collective;
-  const std::string_view name = ir::name_of(collective.op);
+  const std::string_view name = ir::function_name_of(collective);
   const std::string subject = demand.site == &collective
                                   ? formatted("'{}'", name)
                                   : formatted("'{}' (line {}, reached through '{}')", name,
@@ -101,6 +112,8 @@ std::string complaint(const Demand& demand, const Node& cause) {
       cause.op == Op::load && cause.operands[0]->type->space == ir::Space::workgroup;
   const std::string_view advice = ir::family_of(collective.op) == ir::Family::subgroup
                                       ? "; 'diagnostic(off, subgroup_uniformity);' allows this"
+                                  : ir::takes_derivatives(collective)
+                                      ? "; 'diagnostic(off, derivative_uniformity);' allows this"
                                   : reads_workgroup ? "; workgroupUniformLoad gives a uniform value"
                                                     : "";
   return formatted("{} needs {} depends on {} (line {}), which can differ between invocations{}",
@@ -212,7 +225,7 @@ class FunctionAnalysis {
       result = graph_.both(result, variables_.get(ir::root_of(node.operands[0])));
     }
     value(&node) = result;
-    if (ir::family_of(node.op) != analysis_.family) return;
+    if (scope_of(node) != analysis_.family) return;
     const auto found = analysis_.collectives.find(&node);
     if (found == analysis_.collectives.end()) return;
     demands_.push_back({flow_, found->second, &node, false, &node});
@@ -371,9 +384,7 @@ void check_uniformity(Reporter& reporter, const ir::Module& module,
                       std::span<ir::Function* const> functions,
                       const std::unordered_map<const ir::Node*, Severity>& collectives) {
   for (const ir::Family family : {ir::Family::barrier, ir::Family::subgroup}) {
-    const auto is_of_family = [&](const auto& entry) {
-      return ir::family_of(entry.first->op) == family;
-    };
+    const auto is_of_family = [&](const auto& entry) { return scope_of(*entry.first) == family; };
     if (std::none_of(collectives.begin(), collectives.end(), is_of_family)) continue;
     Analysis analysis{reporter, collectives, family, std::vector<Vertex>(module.node_count())};
     for (const ir::Function* function : functions) {

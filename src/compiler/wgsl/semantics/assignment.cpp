@@ -12,6 +12,9 @@ namespace {
   const Expression* root = &target;
   while (root->is_link() && root->kind != Expression::Kind::binary) root = root->operands[0];
   const bool is_name = root->kind == Expression::Kind::name;
+  if (value.type()->is_handle()) {
+    context.fail(value.location, "cannot assign to a {}", shown(value.type()));
+  }
   if (value.type()->is_pointer()) {
     context.fail(value.location, "cannot assign to a pointer; write through it with '*'");
   }

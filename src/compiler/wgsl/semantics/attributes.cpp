@@ -22,21 +22,22 @@ struct Rule {
   std::size_t most_arguments;
 };
 
-constexpr unsigned on_input = on(Place::entry_parameter) | on(Place::member);
+constexpr unsigned on_interface =
+    on(Place::entry_parameter) | on(Place::entry_result) | on(Place::member);
 
 constexpr Rule rules[] = {
     {"align", on(Place::member), 1, 1},
     {"binding", on(Place::binding), 1, 1},
     {"blend_src", on(Place::member), 1, 1},
-    {"builtin", on_input, 1, 1},
+    {"builtin", on_interface, 1, 2},
     {"compute", on(Place::function), 0, 0},
     {"diagnostic", on(Place::function) | on(Place::statement), 2, 3},
     {"fragment", on(Place::function), 0, 0},
     {"group", on(Place::binding), 1, 1},
     {"id", on(Place::override_), 1, 1},
-    {"interpolate", on_input, 1, 2},
-    {"invariant", on_input, 0, 0},
-    {"location", on_input, 1, 1},
+    {"interpolate", on_interface, 1, 2},
+    {"invariant", on_interface, 0, 0},
+    {"location", on_interface, 1, 1},
     {"must_use", on(Place::function), 0, 0},
     {"size", on(Place::member), 1, 1},
     {"vertex", on(Place::function), 0, 0},
@@ -45,6 +46,7 @@ constexpr Rule rules[] = {
 
 constexpr std::string_view place_names[] = {"a function",
                                             "an entry point's parameter",
+                                            "an entry point's result",
                                             "a parameter of a function that is no entry point",
                                             "this function's result",
                                             "a structure's member",
@@ -54,21 +56,22 @@ constexpr std::string_view place_names[] = {"a function",
                                             "a statement",
                                             "this declaration"};
 
-constexpr std::string_view extensions[] = {"f16", "subgroups"};
-constexpr std::string_view absent_extensions[] = {"clip_distances", "dual_source_blending",
-                                                  "primitive_index", "subgroup_matrix",
-                                                  "subgroup_size_control"};
-constexpr std::string_view features[] = {"immediate_address_space",
+constexpr std::string_view extensions[] = {"clip_distances", "dual_source_blending", "f16",
+                                           "primitive_index", "subgroups"};
+constexpr std::string_view absent_extensions[] = {"subgroup_matrix", "subgroup_size_control"};
+constexpr std::string_view features[] = {"fragment_depth",
+                                         "immediate_address_space",
                                          "linear_indexing",
                                          "packed_4x8_integer_dot_product",
                                          "pointer_composite_access",
+                                         "readonly_and_readwrite_storage_textures",
                                          "subgroup_id",
                                          "subgroup_uniformity",
+                                         "texture_and_sampler_let",
+                                         "texture_formats_tier1",
                                          "uniform_buffer_standard_layout",
                                          "unrestricted_pointer_parameters"};
-constexpr std::string_view absent_features[] = {
-    "buffer_view",        "fragment_depth",          "readonly_and_readwrite_storage_textures",
-    "swizzle_assignment", "texture_and_sampler_let", "texture_formats_tier1"};
+constexpr std::string_view absent_features[] = {"buffer_view", "swizzle_assignment"};
 
 // clang-format off
 constexpr std::string_view builtin_values[] = {
@@ -78,8 +81,6 @@ constexpr std::string_view builtin_values[] = {
     "subgroup_id", "subgroup_invocation_id", "subgroup_size", "vertex_index", "workgroup_id",
     "workgroup_index"};
 // clang-format on
-constexpr std::string_view interpolations[] = {"perspective", "linear", "flat"};
-constexpr std::string_view samplings[] = {"center", "centroid", "sample", "first", "either"};
 
 std::size_t position_in(Words words, std::string_view word) {
   return std::find(words.begin(), words.end(), word) - words.begin();
@@ -119,6 +120,7 @@ void apply_filters(Context& context, const Attributes& attributes) {
     }
     if (!second.empty()) continue;  // Another implementation's rule.
     if (rule.text == "subgroup_uniformity") context.subgroup_uniformity = severity;
+    if (rule.text == "derivative_uniformity") context.derivative_uniformity = severity;
     if (contains(known, rule.text)) continue;
     context.reporter.report(
         Severity::warning, rule.location,
@@ -144,20 +146,6 @@ void check_argument_count(Context& context, const Attribute& attribute, const Ru
                rule.most_arguments == 1 ? "" : "s", given);
 }
 
-// A structure can describe the inputs of any stage, whether or not an entry point takes it.
-void check_stage_input(Context& context, const Attributes& attributes) {
-  if (const Attribute* builtin = find_attribute(attributes, "builtin")) {
-    require_offered(context, builtin->words[0], "built-in value", builtin_values);
-  }
-  if (const Attribute* interpolate = find_attribute(attributes, "interpolate")) {
-    const std::vector<Word>& words = interpolate->words;
-    require_offered(context, words[0], "interpolation", interpolations);
-    if (words.size() == 2) require_offered(context, words[1], "sampling", samplings);
-  }
-  attribute_number(context, attributes, "location");
-  attribute_number(context, attributes, "blend_src");
-}
-
 }  // namespace
 
 void check_attributes(Context& context, const Attributes& attributes, Place place) {
@@ -175,7 +163,14 @@ void check_attributes(Context& context, const Attributes& attributes, Place plac
     seen |= bit;
     check_argument_count(context, attribute, rule);
   }
-  if ((on(place) & on_input) != 0) check_stage_input(context, attributes);
+  if (const Attribute* builtin = find_attribute(attributes, "builtin")) {
+    require_offered(context, builtin->words[0], "built-in value", builtin_values);
+  }
+}
+
+std::size_t require_word(Context& context, const Word& word, std::string_view what, Words names) {
+  require_offered(context, word, what, names);
+  return position_in(names, word.text);
 }
 
 std::optional<std::uint32_t> attribute_number(Context& context, const Attributes& attributes,
@@ -198,7 +193,7 @@ void apply_directives(Context& context) {
     for (const Word& word : directive.words) {
       if (directive.name == "enable") {
         require_offered(context, word, "extension", extensions, absent_extensions);
-        context.f16_enabled |= word.text == "f16";
+        context.enabled.insert(word.text);
       } else if (directive.name == "requires") {
         require_offered(context, word, "language feature", features, absent_features);
       }
@@ -207,12 +202,20 @@ void apply_directives(Context& context) {
   apply_filters(context, context.program.directives);
 }
 
+void require_enabled(Context& context, std::string_view extension, std::string_view what,
+                     Location where) {
+  if (context.enabled.contains(extension)) return;
+  context.fail(where, "{} needs 'enable {};' at the top of the source", what, extension);
+}
+
 void require_f16(Context& context, Location where) {
-  if (!context.f16_enabled) context.fail(where, "f16 needs 'enable f16;' at the top of the source");
+  require_enabled(context, "f16", "f16", where);
 }
 
 FilterScope::FilterScope(Context& context, const Attributes& attributes)
-    : context_(context), outer_(context.subgroup_uniformity) {
+    : context_(context),
+      outer_for_subgroups_(context.subgroup_uniformity),
+      outer_for_derivatives_(context.derivative_uniformity) {
   if (!attributes.empty()) apply_filters(context, attributes);
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "compiler/wgsl/semantics/context.hpp"
@@ -12,6 +13,7 @@ namespace weft::wgsl {
 enum class Place : std::uint8_t {
   function,
   entry_parameter,
+  entry_result,
   parameter,
   result,
   member,
@@ -29,8 +31,15 @@ void check_attributes(Context& context, const Attributes& attributes, Place plac
 std::optional<std::uint32_t> attribute_number(Context& context, const Attributes& attributes,
                                               std::string_view name);
 
+/// The position of `word` among `names`. Refuses any other as an unknown `what`.
+std::size_t require_word(Context& context, const Word& word, std::string_view what,
+                         std::span<const std::string_view> names);
+
 /// Applies `enable`, `requires` and `diagnostic`.
 void apply_directives(Context& context);
+/// Refuses a use of `what` unless the source enables `extension`.
+void require_enabled(Context& context, std::string_view extension, std::string_view what,
+                     Location where);
 /// Refuses a use of f16 that was not enabled.
 void require_f16(Context& context, Location where);
 
@@ -40,11 +49,15 @@ class FilterScope {
   FilterScope(Context& context, const Attributes& attributes);
   FilterScope(const FilterScope&) = delete;
   FilterScope& operator=(const FilterScope&) = delete;
-  ~FilterScope() { context_.subgroup_uniformity = outer_; }
+  ~FilterScope() {
+    context_.subgroup_uniformity = outer_for_subgroups_;
+    context_.derivative_uniformity = outer_for_derivatives_;
+  }
 
  private:
   Context& context_;
-  Severity outer_;
+  Severity outer_for_subgroups_;
+  Severity outer_for_derivatives_;
 };
 
 }  // namespace weft::wgsl

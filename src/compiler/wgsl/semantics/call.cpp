@@ -12,6 +12,7 @@
 #include "compiler/wgsl/semantics/names.hpp"
 #include "compiler/wgsl/semantics/operators.hpp"
 #include "compiler/wgsl/semantics/ordering.hpp"
+#include "compiler/wgsl/semantics/texture_call.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
 
 namespace weft::wgsl {
@@ -157,6 +158,7 @@ Value apply_builtin(Context& context, const Expression& call, Op op, Arguments a
   }
   const ir::Family family = ir::family_of(op);
   if (family == ir::Family::atomic) apply_ordering(context, call, *result->node);
+  if (family == ir::Family::derivative) context.require_quads(*result->node);
   if (family == ir::Family::barrier) context.collectives[result->node] = Severity::error;
   if (family == ir::Family::subgroup && context.subgroup_uniformity != Severity::error) {
     context.builder.module.uniform_subgroups = false;
@@ -191,7 +193,7 @@ Value apply_function(Context& context, const Expression& call, Arguments argumen
           call.location};
 }
 
-enum class Callee : std::uint8_t { function, constructor, builtin, special };
+enum class Callee : std::uint8_t { function, constructor, builtin, texture, special };
 
 Callee callee_of(Context& context, const Expression& call) {
   if (call.target != nullptr) {
@@ -201,6 +203,7 @@ Callee callee_of(Context& context, const Expression& call) {
   } else {
     if (ir::find_builtin(call.name)) return Callee::builtin;
     if (parse_type_name(call.name)) return Callee::constructor;
+    if (is_texture_function(call.name)) return Callee::texture;
     if (find_special(call.name) != nullptr) return Callee::special;
   }
   refuse_name(context, call, "a function");
@@ -229,6 +232,7 @@ Value apply_call(Context& context, const Expression& call, Callee callee) {
   if (!call.template_arguments.empty() && !is_atomic) {
     context.fail(call.location, "'{}' takes no template arguments", call.name);
   }
+  if (callee == Callee::texture) return apply_texture_function(context, call, arguments);
   return callee == Callee::function
              ? apply_function(context, call, arguments)
              : apply_builtin(context, call, *ir::find_builtin(call.name), arguments);
@@ -258,11 +262,11 @@ void lower_call_statement(Context& context, const Expression& call) {
 }
 
 bool is_builtin_function(std::string_view name) {
-  return ir::find_builtin(name) || find_special(name) != nullptr;
+  return ir::find_builtin(name) || is_texture_function(name) || find_special(name) != nullptr;
 }
 
 std::vector<std::string_view> builtin_function_names() {
-  std::vector<std::string_view> names;
+  std::vector<std::string_view> names = texture_function_names();
   for (const Special& special : specials) names.push_back(special.name);
   for (std::size_t i = 0; i < ir::op_count; ++i) {
     const std::string_view name = ir::name_of(static_cast<Op>(i));

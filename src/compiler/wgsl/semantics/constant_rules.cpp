@@ -30,6 +30,8 @@ void check_shift(Context& context, Op op, const Value& value, const Value& count
   const std::uint32_t width = ir::bit_width(scalar);
   for (std::uint32_t lane = 0; lane < count.type()->width(); ++lane) {
     const ir::Bits places = count.node->bits(lane);
+    // An abstract integer has no width, so only a left shift that overflows is at fault.
+    if (places >= width && ir::is_abstract(scalar)) continue;
     if (places >= width) {
       context.fail(count.location, "the shift count {} must be less than the {} bits of {}", places,
                    width, ir::name_of(scalar));

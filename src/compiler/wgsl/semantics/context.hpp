@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <map>
+#include <set>
+#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -43,11 +45,13 @@ struct Value {
 
 /// What a checked declaration stands for.
 struct Entity {
-  Value value;                       ///< Of a const, override, let, var or parameter.
-  const Type* type = nullptr;        ///< Of an alias or a structure.
-  ir::Function* function = nullptr;  ///< Of a function.
-  std::uint32_t call_depth = 0;      ///< Of a function: its longest chain of calls.
-  ir::Global global;                 ///< Of a module-scope variable.
+  Value value;                         ///< Of a const, override, let, var or parameter.
+  const Type* type = nullptr;          ///< Of an alias or a structure.
+  ir::Function* function = nullptr;    ///< Of a function.
+  std::uint32_t call_depth = 0;        ///< Of a function: its longest chain of calls.
+  ir::Global global;                   ///< Of a module-scope variable.
+  std::vector<StageVariable> inputs;   ///< Of a vertex or fragment entry point.
+  std::vector<StageVariable> outputs;  ///< Of a vertex or fragment entry point.
 };
 
 /// What decides where a type may be used.
@@ -79,10 +83,12 @@ struct Context {
   ir::Types& types;
   /// Takes the instructions that are checked but never run.
   ir::Block discarded;
+  /// Those of them that stand in each function, since WGSL's rules hold there too.
+  std::unordered_map<const ir::Function*, ir::Block> unreachable;
   ir::Builder builder;
   std::vector<Entity> entities;  ///< By declaration number.
 
-  bool f16_enabled = false;
+  std::set<std::string_view> enabled;  ///< By `enable` directives.
   /// False while a program is only checked; an override's node is then not a constant.
   bool overrides_known = false;
   /// True in an operand that `&&` or `||` is known to skip, where no value can be at fault.
@@ -92,7 +98,8 @@ struct Context {
   std::uint32_t branch_depth = 0;
   std::uint32_t expression_depth = 0;
 
-  Severity subgroup_uniformity = Severity::error;  ///< By the nearest diagnostic filter.
+  Severity subgroup_uniformity = Severity::error;    ///< By the nearest diagnostic filter.
+  Severity derivative_uniformity = Severity::error;  ///< Likewise.
   /// The operations that must run in uniform control flow, and what it means if one may not.
   std::unordered_map<const Node*, Severity> collectives;
 
@@ -104,6 +111,10 @@ struct Context {
   /// Whether WGSL's rules for constant operands apply to `value`.
   bool is_known(const Value& value) const {
     return value.stage != Stage::runtime && value.node->is_constant() && !skipped;
+  }
+  /// Notes that `node` takes derivatives, for which all the fragments of a quad must reach it.
+  void require_quads(const Node& node) {
+    if (derivative_uniformity != Severity::off) collectives[&node] = derivative_uniformity;
   }
   /// The builder, ready to make the nodes of the expression or statement at `where`.
   ir::Builder& at(Location where) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include <vector>
 
 #include "compiler/ir/overload.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
@@ -33,6 +35,23 @@ Node* convert_checked(Context& context, const Value& value, Scalar to) {
   return context.at(value.location).convert(value.node, to);
 }
 
+// The abstract result of `frexp` or `modf`, or an array of those, has scalars of several types.
+bool has_members(const Type* type) {
+  return type->is(Type::Kind::array) ? has_members(type->element) : !type->members.empty();
+}
+
+Node* cast_parts(Context& context, const Value& value, Scalar to) {
+  const Type* type = context.types.with_scalar(value.type(), to);
+  count_constant(context, type, value.location);
+  std::vector<Node*> parts(type->count);
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const Value part{context.at(value.location).extract(value.node, i), value.stage,
+                     value.location};
+    parts[i] = cast(context, part, type->part(i)->scalar).node;
+  }
+  return context.at(value.location).construct(type, std::move(parts));
+}
+
 }  // namespace
 
 Value loaded(Context& context, const Value& value) {
@@ -43,6 +62,8 @@ Value loaded(Context& context, const Value& value) {
 
 Value cast(Context& context, const Value& value, Scalar to) {
   if (value.type()->scalar == to) return value;
+  if (has_members(value.type()))
+    return {cast_parts(context, value, to), value.stage, value.location};
   if (value.node->literals.size() <= small_constant) {
     return {convert_checked(context, value, to), value.stage, value.location};
   }

@@ -76,15 +76,20 @@ Value lower_local_variable(Context& context, const Declaration& declaration) {
 }
 
 Value lower_global_variable(Context& context, const Declaration& declaration) {
-  const Memory memory = memory_of(context, declaration);
-  const auto [type, value] = type_and_value(context, declaration);
-  if (memory.space == ir::Space::function) {
+  Memory memory = memory_of(context, declaration);
+  auto [type, value] = type_and_value(context, declaration);
+  const bool is_handle = type->is_handle() && declaration.template_arguments.empty();
+  if (is_handle) {
+    memory = {ir::Space::handle, ir::Access::read};
+    type = type->element;
+  } else if (memory.space == ir::Space::function) {
     context.fail(declaration.location,
                  "the module-scope variable '{}' needs an address space: var<storage>, "
                  "var<uniform>, var<immediate>, var<workgroup> or var<private>",
                  declaration.name);
+  } else {
+    require_storable(context, type, memory, declaration.location);
   }
-  require_storable(context, type, memory, declaration.location);
   if (value.node != nullptr) {
     if (memory.space != ir::Space::private_) {
       context.fail(value.location, "a {} variable cannot have an initializer",
@@ -102,7 +107,7 @@ Value lower_global_variable(Context& context, const Declaration& declaration) {
   check_attributes(context, attributes, global.is_binding() ? Place::binding : Place::variable);
   global.group = attribute_number(context, attributes, "group");
   global.binding = attribute_number(context, attributes, "binding");
-  return {.node = node, .form = Value::Form::reference};
+  return {.node = node, .form = is_handle ? Value::Form::value : Value::Form::reference};
 }
 
 void check_assertion(Context& context, const Declaration& assertion) {

@@ -45,6 +45,11 @@ Value lower_name(Context& context, const Expression& expression) {
   return value;
 }
 
+// Only the IR takes a texture or a sampler for a pointer.
+bool is_true_pointer(const Value& value) {
+  return value.type()->is_pointer() && !value.type()->is_handle();
+}
+
 Value lower_unary(Context& context, const Expression& expression) {
   const Location where = expression.location;
   const Value operand = lower(context, *expression.operands[0]);
@@ -59,7 +64,7 @@ Value lower_unary(Context& context, const Expression& expression) {
     return {operand.node, Stage::runtime, where};
   }
   if (expression.symbol == Symbol::star) {
-    if (!operand.type()->is_pointer()) {
+    if (!is_true_pointer(operand)) {
       context.fail(where, "'*' needs a pointer, not {}", shown(operand.type()));
     }
     return {operand.node, Stage::runtime, where, Form::reference};
@@ -69,7 +74,7 @@ Value lower_unary(Context& context, const Expression& expression) {
 
 // `p.x` and `p[i]` mean `(*p).x` and `(*p)[i]`.
 Value through_pointer(Value base) {
-  if (base.type()->is_pointer()) base.form = Form::reference;
+  if (is_true_pointer(base)) base.form = Form::reference;
   return base;
 }
 
@@ -83,15 +88,17 @@ Value part_of(Context& context, const Value& base, std::uint64_t number, Locatio
 }
 
 Value lower_index(Context& context, Value base, const Expression& access) {
-  const Type* type = base.type();
-  if (!type->is_vector() && !type->is_matrix() && !type->is(Type::Kind::array)) {
+  const bool is_handle = base.type()->is_handle();
+  const Type* type = is_handle ? base.type()->element : base.type();
+  if (!type->is_vector() && !type->is_matrix() && !type->is(Type::Kind::array) &&
+      !type->is(Type::Kind::binding_array)) {
     context.fail(access.location, "a value of type {} cannot be indexed", shown(type));
   }
   const Value index =
       checked_index(context, lower_value(context, *access.operands[1]), type->count);
-  if (base.is_reference()) {
+  if (base.is_reference() || is_handle) {
     return {context.at(access.location).element(base.node, index.node), Stage::runtime,
-            base.location, type->is_vector() ? Form::component : Form::reference};
+            base.location, type->is_vector() ? Form::component : base.form};
   }
   if (index.stage != Stage::constant) base = concretized(context, base);
   if (base.node->is_constant() && index.node->is_constant()) {

@@ -1,10 +1,13 @@
 #include "compiler/wgsl/semantics/function.hpp"
 
 #include <algorithm>
+#include <utility>
 
+#include "compiler/ir/texture_types.hpp"
 #include "compiler/wgsl/semantics/attributes.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
+#include "compiler/wgsl/semantics/stage.hpp"
 #include "compiler/wgsl/semantics/statement.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
 
@@ -12,6 +15,8 @@ namespace weft::wgsl {
 namespace {
 
 using ir::BuiltinValue;
+
+constexpr ShaderStage stages[] = {ShaderStage::compute, ShaderStage::vertex, ShaderStage::fragment};
 
 // An input of the compute stage.
 struct Input {
@@ -45,11 +50,10 @@ class InputReader {
     if (!type->is(Type::Kind::structure) || !parameter.attributes.empty()) {
       return read(parameter, type);
     }
-    const Declaration* structure = parameter.type->target;
-    while (structure->kind == Declaration::Kind::alias) structure = structure->type->target;
+    const Declaration& structure = structure_named_by(*parameter.type);
     std::vector<Node*> parts(type->count);
     for (std::size_t i = 0; i < parts.size(); ++i) {
-      parts[i] = read(*structure->members[i], type->part(i));
+      parts[i] = read(*structure.members[i], type->part(i));
     }
     return context_.at(parameter.location).construct(type, std::move(parts));
   }
@@ -68,6 +72,9 @@ class InputReader {
                     declaration.name);
     }
     const Word& word = builtin->words[0];
+    if (builtin->words.size() == 2) {
+      context_.fail(builtin->words[1].location, "only frag_depth takes a mode");
+    }
     for (const Input& input : inputs) {
       if (input.name == word.text) return input;
     }
@@ -80,21 +87,28 @@ class InputReader {
       context_.fail(declaration.location, "@builtin({}) is given twice", input.name);
     }
     const Type* wanted = context_.types.vector(Scalar::u32, input.width);
-    const bool may_be_wide = input.name == "global_invocation_id";
-    if (type != wanted && !(may_be_wide && type == context_.types.vector(Scalar::u64, 3))) {
+    const bool may_be_wide = input.is_linear || input.name == "global_invocation_id";
+    const Type* wide = context_.types.vector(Scalar::u64, input.width);
+    if (type != wanted && !(may_be_wide && type == wide)) {
       context_.fail(declaration.type->location, "@builtin({}) must be {}{}, not {}", input.name,
-                    shown(wanted), may_be_wide ? " or vec3<u64>" : "", shown(type));
+                    shown(wanted), may_be_wide ? " or " + shown(wide) : "", shown(type));
     }
     ir::Builder& builder = context_.at(declaration.location);
-    return input.is_linear ? linear_index(input.source) : builder.builtin_value(input.source, type);
+    return input.is_linear ? linear_index(input.source, type->scalar)
+                           : builder.builtin_value(input.source, type);
   }
 
-  Node* linear_index(BuiltinValue source) {
+  Node* linear_index(BuiltinValue source, Scalar scalar) {
     ir::Builder& builder = context_.builder;
-    const Type* triple = context_.types.vector(Scalar::u32, 3);
-    Node* id = builder.builtin_value(source, triple);
-    Node* extent = builder.builtin_value(BuiltinValue::num_workgroups, triple);
-    if (source == BuiltinValue::global_invocation_id) {
+    const Type* triple = context_.types.vector(scalar, 3);
+    const auto read_narrow = [&](BuiltinValue which) {
+      return builder.convert(builder.builtin_value(which, context_.types.vector(Scalar::u32, 3)),
+                             scalar);
+    };
+    const bool is_global = source == BuiltinValue::global_invocation_id;
+    Node* id = is_global ? builder.builtin_value(source, triple) : read_narrow(source);
+    Node* extent = read_narrow(BuiltinValue::num_workgroups);
+    if (is_global) {
       Node* size = builder.constant(triple, {size_[0], size_[1], size_[2]});
       extent = builder.op(Op::multiply, {extent, size});
     }
@@ -114,19 +128,22 @@ class InputReader {
 void check_signature(Context& context, const Declaration& function) {
   const Attributes& attributes = function.attributes;
   check_attributes(context, attributes, Place::function);
-  for (const std::string_view stage : {"vertex", "fragment"}) {
-    if (const Attribute* attribute = find_attribute(attributes, stage)) {
-      context.reporter.unsupported(attribute->location, formatted("{} shaders", stage));
-    }
+  const std::optional<ShaderStage> stage = stage_of(function);
+  for (const ShaderStage other : stages) {
+    const Attribute* attribute = find_attribute(attributes, ir::name_of(other));
+    if (attribute == nullptr || other == stage) continue;
+    context.fail(attribute->location, "@{} cannot stand with @{}", attribute->name,
+                 ir::name_of(*stage));
   }
-  check_attributes(context, function.result_attributes, Place::result);
-  const bool is_entry = is_entry_point(function);
-  if (is_entry != (find_attribute(attributes, "workgroup_size") != nullptr)) {
+  check_attributes(context, function.result_attributes,
+                   stage ? Place::entry_result : Place::result);
+  const bool is_kernel = stage == ShaderStage::compute;
+  if (is_kernel != (find_attribute(attributes, "workgroup_size") != nullptr)) {
     context.fail(function.location, "'{}' has {}", function.name,
-                 is_entry ? "@compute, so it needs @workgroup_size(...)"
-                          : "@workgroup_size, so it needs @compute");
+                 is_kernel ? "@compute, so it needs @workgroup_size(...)"
+                           : "@workgroup_size, so it needs @compute");
   }
-  if (is_entry && function.type != nullptr) {
+  if (is_kernel && function.type != nullptr) {
     context.fail(function.type->location, "a compute entry point cannot return a value");
   }
   if (function.type == nullptr && find_attribute(attributes, "must_use") != nullptr) {
@@ -134,19 +151,21 @@ void check_signature(Context& context, const Declaration& function) {
   }
 }
 
-void lower_parameters(Context& context, const Declaration& declaration, ir::Function& function) {
+void lower_parameters(Context& context, const Declaration& declaration, ir::Function& function,
+                      std::optional<StageInterface>& stage) {
   std::optional<InputReader> reader;
-  if (is_entry_point(declaration)) reader.emplace(context, declaration);
+  if (stage_of(declaration) == ShaderStage::compute) reader.emplace(context, declaration);
   for (const Declaration* parameter : declaration.members) {
     check_attributes(context, parameter->attributes,
-                     reader ? Place::entry_parameter : Place::parameter);
+                     reader || stage ? Place::entry_parameter : Place::parameter);
     const Type* type = resolve_type(context, *parameter->type);
     if (!type->is_pointer()) {
       require_constructible(context, type, "a parameter", parameter->type->location);
     }
-    Node* node = reader ? reader->read_parameter(*parameter, type)
-                        : context.builder.module.new_node(Op::parameter, type);
-    if (!reader) function.parameters.push_back(node);
+    Node* node = reader  ? reader->read_parameter(*parameter, type)
+                 : stage ? stage->read_parameter(*parameter, type)
+                         : context.builder.module.new_node(Op::parameter, type);
+    if (node->op == Op::parameter) function.parameters.push_back(node);
     node->name = parameter->name;
     node->location = parameter->location;
     context.entity(*parameter).value = {node, Stage::runtime};
@@ -166,11 +185,26 @@ ir::Function* lower_function(Context& context, const Declaration& declaration) {
     function.result = resolve_type(context, *declaration.type);
     require_constructible(context, function.result, "a result", declaration.type->location);
   }
+  std::optional<StageInterface> stage;
+  if (const auto which = stage_of(declaration); which && which != ShaderStage::compute) {
+    stage.emplace(context, declaration, *which);
+  }
+  context.discarded.clear();
   context.builder.inside(function.body, [&] {
-    lower_parameters(context, declaration, function);
+    lower_parameters(context, declaration, function, stage);
     lower_body(context, declaration, function.result);
   });
+  context.unreachable[&function] = std::exchange(context.discarded, {});
+  if (stage) stage->write_result(function);
   return &function;
+}
+
+std::optional<ShaderStage> stage_of(const Declaration& declaration) {
+  if (declaration.kind != Declaration::Kind::function) return std::nullopt;
+  for (const ShaderStage stage : stages) {
+    if (find_attribute(declaration.attributes, ir::name_of(stage)) != nullptr) return stage;
+  }
+  return std::nullopt;
 }
 
 std::array<std::uint32_t, 3> workgroup_size_of(Context& context, const Declaration& entry) {

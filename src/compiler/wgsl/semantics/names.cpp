@@ -4,6 +4,7 @@
 
 #include "base/suggest.hpp"
 #include "compiler/wgsl/semantics/call.hpp"
+#include "compiler/wgsl/semantics/handle_types.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
 
 namespace weft::wgsl {
@@ -16,15 +17,6 @@ constexpr std::string_view common_types[] = {
     "bool", "i32", "u32", "f32", "f16", "i64", "u64", "f64", "bf16", "i8", "u8", "i16", "u16",
     "vec2", "vec3", "vec4", "vec2f", "vec3f", "vec4f", "vec2i", "vec3i", "vec4i", "vec2u", "vec3u",
     "vec4u", "mat2x2", "mat3x3", "mat4x4", "mat2x2f", "mat3x3f", "mat4x4f", "array", "atomic", "ptr"};
-
-constexpr std::string_view graphics_functions[] = {
-    "dpdx", "dpdxCoarse", "dpdxFine", "dpdy", "dpdyCoarse", "dpdyFine", "fwidth", "fwidthCoarse",
-    "fwidthFine"};
-
-constexpr std::string_view texture_prefixes[] = {
-    "texture_1d", "texture_2d", "texture_3d", "texture_cube", "texture_depth_", "texture_external",
-    "texture_multisampled_", "texture_storage_", "textureBarrier", "textureDimensions",
-    "textureGather", "textureLoad", "textureNum", "textureSample", "textureStore"};
 
 // What other shading languages call WGSL's types.
 constexpr std::pair<std::string_view, std::string_view> foreign_types[] = {
@@ -45,20 +37,6 @@ std::string_view description_of(Kind kind) {
   }
 }
 
-void refuse_if_unsupported(Context& context, const Expression& expression) {
-  const std::string_view name = expression.name;
-  const auto starts = [&](std::string_view prefix) { return name.starts_with(prefix); };
-  if (name == "sampler" || name == "sampler_comparison" ||
-      std::any_of(std::begin(texture_prefixes), std::end(texture_prefixes), starts)) {
-    context.reporter.unsupported(expression.location,
-                                 formatted("textures and samplers ('{}')", name));
-  }
-  if (name == "binding_array" ||
-      std::count(std::begin(graphics_functions), std::end(graphics_functions), name) != 0) {
-    context.reporter.unsupported(expression.location, formatted("'{}'", name));
-  }
-}
-
 // The globals, the earlier locals of the function at hand, and the predeclared names.
 std::vector<std::string_view> nearby_names(const Context& context, bool only_types) {
   std::vector<std::string_view> names;
@@ -71,6 +49,8 @@ std::vector<std::string_view> nearby_names(const Context& context, bool only_typ
     }
   }
   names.insert(names.end(), std::begin(common_types), std::end(common_types));
+  const std::vector<std::string_view> resources = resource_type_names();
+  names.insert(names.end(), resources.begin(), resources.end());
   if (only_types) return names;
   const std::vector<std::string_view> functions = builtin_function_names();
   names.insert(names.end(), functions.begin(), functions.end());
@@ -86,9 +66,10 @@ void refuse_name(Context& context, const Expression& expression, std::string_vie
     context.fail(where, "'{}' is {} (declared on line {}), not {}", name,
                  description_of(target->kind), target->location.line, wanted);
   }
-  if (parse_type_name(name)) context.fail(where, "'{}' is a type, not {}", name, wanted);
+  if (parse_type_name(name) || is_resource_type(name)) {
+    context.fail(where, "'{}' is a type, not {}", name, wanted);
+  }
   if (is_builtin_function(name)) context.fail(where, "'{}' is a function, not {}", name, wanted);
-  refuse_if_unsupported(context, expression);
   const bool only_types = wanted == "a type";
   const std::string_view noun = only_types ? "type" : wanted == "a function" ? "function" : "name";
   for (const auto& [foreign, own] : foreign_types) {

@@ -7,7 +7,7 @@
 namespace weft::wgsl {
 
 /// Says why the name in `expression` is not what is `wanted`, such as "a type": it is something
-/// else, or belongs to a feature that Weft lacks, or is unknown and may be misspelt.
+/// else, or is unknown and may be misspelt.
 [[noreturn]] void refuse_name(Context& context, const Expression& expression,
                               std::string_view wanted);
 

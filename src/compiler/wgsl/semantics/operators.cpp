@@ -51,6 +51,7 @@ Op op_of(Symbol symbol, bool has_matrix) {
 
 std::string_view advice_for(Op op, const Type* left, const Type* right) {
   const auto is_numbers = [](const Type* type) { return type->is_scalar() || type->is_vector(); };
+  if (left->is_handle() || right->is_handle()) return "";
   if (left->is_pointer() || right->is_pointer()) return "; read through a pointer with '*'";
   if (!is_numbers(left) || !is_numbers(right)) return "";
   if (op == Op::shift_left || op == Op::shift_right) {
@@ -152,7 +153,10 @@ Value lower_short_circuit(Context& context, const Value& left, const Expression&
   converted(context, right, boolean, "an operand of", spelling_of(expression.symbol));
 
   const Stage stage = std::max(left.stage, right.stage);
-  if (is_decided) return {left.node, stage, left.location};
+  if (is_decided) {
+    context.discarded.insert(context.discarded.end(), instructions.begin(), instructions.end());
+    return {left.node, stage, left.location};
+  }
   ir::Builder& builder = context.at(where);
   if (left.node->is_constant() || is_cheap_and_pure(instructions)) {
     builder.block->insert(builder.block->end(), instructions.begin(), instructions.end());

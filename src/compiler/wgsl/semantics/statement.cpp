@@ -73,7 +73,7 @@ class BodyLowering {
       case Kind::break_if: return break_if(statement);
       case Kind::continue_: return continue_statement(statement);
       case Kind::return_: return return_statement(statement);
-      default: context_.reporter.unsupported(statement.location, "fragment shaders ('discard')");
+      default: context_.at(statement.location).statement(Op::discard); return goes_on;
     }
   }
 

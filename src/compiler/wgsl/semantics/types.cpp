@@ -8,7 +8,9 @@
 #include "compiler/wgsl/semantics/attributes.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
+#include "compiler/wgsl/semantics/handle_types.hpp"
 #include "compiler/wgsl/semantics/names.hpp"
+#include "compiler/wgsl/semantics/stage_attributes.hpp"
 
 namespace weft::wgsl {
 namespace {
@@ -57,7 +59,7 @@ const Type* within_limits(Context& context, const Type* type, Location where) {
 
 void require_nestable(Context& context, const Type* part, bool may_be_runtime_sized,
                       Location where) {
-  if (part->is_pointer() || is_override_sized(part)) {
+  if (part->is_pointer() || part->is(Kind::binding_array) || is_override_sized(part)) {
     context.fail(where, "{} cannot be part of another type", shown(part));
   }
   if (facts_of(context, part).has_runtime_array &&
@@ -67,19 +69,6 @@ void require_nestable(Context& context, const Type* part, bool may_be_runtime_si
                  "last member of its outermost structure",
                  shown(part));
   }
-}
-
-void require_arguments(Context& context, const Expression& name, std::size_t least,
-                       std::size_t most, std::string_view form) {
-  const std::size_t given = name.template_arguments.size();
-  if (given >= least && given <= most) return;
-  if (most == 0) context.fail(name.location, "'{}' takes no template arguments", name.name);
-  context.fail(name.location, "'{}' must be written {}{}", name.name, name.name, form);
-}
-
-const Type* argument_type(Context& context, const Expression& argument) {
-  if (argument.kind != Expression::Kind::name) context.fail(argument.location, "expected a type");
-  return resolve_type(context, argument);
 }
 
 Scalar component_of(Context& context, const Expression& name, const TypeName& parsed) {
@@ -137,20 +126,6 @@ const Type* resolve_pointer(Context& context, const Expression& name) {
   return context.types.pointer(memory.space, target, memory.access);
 }
 
-std::size_t enumerant(Context& context, const Expression& expression, std::string_view what,
-                      std::span<const std::string_view> names) {
-  if (expression.kind != Expression::Kind::name || !expression.template_arguments.empty()) {
-    context.fail(expression.location, "expected an {}", what);
-  }
-  if (expression.target != nullptr) refuse_name(context, expression, formatted("an {}", what));
-  const auto found = std::find(names.begin(), names.end(), expression.name);
-  if (found == names.end()) {
-    context.fail(expression.location, "unknown {} '{}'{}", what, expression.name,
-                 did_you_mean(expression.name, names));
-  }
-  return found - names.begin();
-}
-
 ir::Member resolve_member(Context& context, const Declaration& declaration, bool is_last) {
   check_attributes(context, declaration.attributes, Place::member);
   ir::Member member{std::string(declaration.name), resolve_type(context, *declaration.type)};
@@ -172,6 +147,34 @@ ir::Member resolve_member(Context& context, const Declaration& declaration, bool
 }
 
 }  // namespace
+
+void require_arguments(Context& context, const Expression& name, std::size_t least,
+                       std::size_t most, std::string_view form) {
+  const std::size_t given = name.template_arguments.size();
+  if (given >= least && given <= most) return;
+  if (most == 0) context.fail(name.location, "'{}' takes no template arguments", name.name);
+  context.fail(name.location, "'{}' must be written {}{}", name.name, name.name, form);
+}
+
+const Type* argument_type(Context& context, const Expression& argument) {
+  if (argument.kind != Expression::Kind::name) context.fail(argument.location, "expected a type");
+  return resolve_type(context, argument);
+}
+
+std::size_t enumerant(Context& context, const Expression& expression, std::string_view what,
+                      std::span<const std::string_view> names) {
+  const std::string wanted = formatted("{} {}", what.starts_with('a') ? "an" : "a", what);
+  if (expression.kind != Expression::Kind::name || !expression.template_arguments.empty()) {
+    context.fail(expression.location, "expected {}", wanted);
+  }
+  if (expression.target != nullptr) refuse_name(context, expression, wanted);
+  const auto found = std::find(names.begin(), names.end(), expression.name);
+  if (found == names.end()) {
+    context.fail(expression.location, "unknown {} '{}'{}", what, expression.name,
+                 did_you_mean(expression.name, names));
+  }
+  return found - names.begin();
+}
 
 std::optional<TypeName> parse_type_name(std::string_view name) {
   const auto is_size = [&](std::size_t i) {
@@ -207,6 +210,9 @@ const Type* resolve_type(Context& context, const Expression& expression) {
     return type;
   }
   const std::optional<TypeName> parsed = parse_type_name(expression.name);
+  if (!parsed && is_resource_type(expression.name)) {
+    return resolve_resource_type(context, expression);
+  }
   if (!parsed) refuse_name(context, expression, "a type");
   if (parsed->kind == Kind::array) return resolve_array(context, expression);
   if (parsed->kind == Kind::pointer) return resolve_pointer(context, expression);
@@ -227,7 +233,14 @@ const Type* resolve_structure(Context& context, const Declaration& declaration) 
     members.push_back(resolve_member(context, *member, member == declaration.members.back()));
   }
   const Type* type = context.types.structure(std::string(declaration.name), std::move(members));
+  check_stage_members(context, declaration, type);
   return within_limits(context, type, declaration.location);
+}
+
+const Declaration& structure_named_by(const Expression& type) {
+  const Declaration* structure = type.target;
+  while (structure->kind == Declaration::Kind::alias) structure = structure->type->target;
+  return *structure;
 }
 
 Memory resolve_memory(Context& context, const Expression& space, const Expression* access) {
@@ -257,6 +270,11 @@ void require_storable(Context& context, const Type* type, Memory memory, Locatio
   };
   const bool is_storage = memory.space == Space::storage;
   const bool is_workgroup = memory.space == Space::workgroup;
+  if (type->is(Kind::binding_array)) {
+    require(is_storage || memory.space == Space::uniform, "buffers are storage or uniform");
+    return require_storable(context, type->element, memory, where);
+  }
+  require(!type->is_handle(), "declare it outside of any function, with no address space");
   require(!type->is_pointer(), "a pointer cannot be stored");
   require(!facts.has_runtime_array || is_storage, "a runtime-sized array needs storage");
   require(!is_override_sized(type) || is_workgroup, "an override can size only a workgroup array");
@@ -286,6 +304,7 @@ const Type* make_array(Context& context, const Type* element, std::uint64_t coun
 
 std::string shown(const Type* type) {
   if (is_override_sized(type)) return formatted("array<{}, override>", shown(type->element));
+  if (type->is_handle()) return ir::name_of(*type->element);
   if (!type->is_pointer()) return ir::name_of(*type);
   const std::string access =
       type->space == Space::storage ? formatted(", {}", ir::name_of(type->access)) : "";

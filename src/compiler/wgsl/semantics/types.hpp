@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -21,6 +22,18 @@ std::optional<TypeName> parse_type_name(std::string_view name);
 /// The type that a `name` expression, or the callee of a `call`, stands for.
 const Type* resolve_type(Context& context, const Expression& expression);
 const Type* resolve_structure(Context& context, const Declaration& declaration);
+
+/// The declaration of the structure that `type` names, directly or through aliases.
+const Declaration& structure_named_by(const Expression& type);
+
+/// Refuses `name` unless it has from `least` to `most` template arguments, as `form` shows them.
+void require_arguments(Context& context, const Expression& name, std::size_t least,
+                       std::size_t most, std::string_view form);
+/// The type that a template argument names.
+const Type* argument_type(Context& context, const Expression& argument);
+/// The position among `names` of the enumerant in `expression`, which is to be a `what`.
+std::size_t enumerant(Context& context, const Expression& expression, std::string_view what,
+                      std::span<const std::string_view> names);
 
 /// An address space with its access mode.
 struct Memory {
