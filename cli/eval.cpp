@@ -10,7 +10,7 @@ namespace weft::cli {
 
 void eval(const EvalOptions& options) {
   const std::vector<Assignment> assignments = parse_assignments(options.values);
-  const Session session(options.session);
+  Session session(options.session);
   Variables variables;
   for (const Assignment& assignment : assignments) {
     variables.emplace(assignment.name, operand_of(assignment));

@@ -42,7 +42,7 @@ void run(const RunOptions& options) {
   const Grid grid = grid_of(options);
   const std::vector<Destination> destinations = destinations_of(options);
   std::vector<Assignment> assignments = parse_assignments(options.values);
-  const Session session(options.session);
+  Session session(options.session);
 
   const KernelFile file(options.file);
   const Kernel kernel =

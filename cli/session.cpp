@@ -6,6 +6,8 @@
 #include "base/format.hpp"
 #include "cli/console.hpp"
 #include "cli/values.hpp"
+#include "device/automatic.hpp"
+#include "weft/placement.hpp"
 
 namespace weft::cli {
 namespace {
@@ -27,12 +29,13 @@ std::vector<Row> rows_of(const std::vector<ProfileRecord>& records) {
   return rows;
 }
 
-void explain(const Device& device) {
+void explain(const Device& device, const std::string& reason) {
   const std::vector<Row> rows = rows_of(device.stop_profile());
   std::size_t width = 4;
   for (const Row& row : rows) width = std::max(width, row.total.name.size());
 
   tell(formatted("device: {} ({})", device.info().id, device.info().name));
+  if (!reason.empty()) tell("chosen because " + reason);
   tell(formatted("  {:<{}} {:>5} {:>10} {:>13} {:>8}", "work", width, "runs", "ms", "bytes",
                  "GB/s"));
   for (const auto& [total, runs] : rows) {
@@ -43,7 +46,6 @@ void explain(const Device& device) {
   const DeviceStatistics statistics = device.statistics();
   tell(formatted("kernels: {} compiled, {} from the disk cache", statistics.kernels_compiled,
                  statistics.kernels_from_disk));
-  tell(formatted("peak device bytes: {}", statistics.peak_bytes));
 }
 
 }  // namespace
@@ -58,14 +60,44 @@ Device select_device(const std::optional<std::string>& id) {
 Session::Session(const SessionOptions& options) : explain_(options.explain) {
   std::optional<std::uint64_t> limit;
   if (options.memory) limit = parse_bytes("--memory", *options.memory);
-  device_ = select_device(options.device);
-  if (limit) device_.set_memory_limit(limit);
-  if (explain_) device_.start_profile();
+  if (options.device == "auto") detail::make_default_automatic();
+  if (!limit && options.device.value_or("auto") == "auto" && detail::default_is_automatic()) {
+    set_placement_handler([this](const Device& device, auto reason) { use(device, reason); });
+    return;
+  }
+  // A cap is for one device, so "auto" may not move work to another.
+  const Device device = select_device(options.device);
+  set_default_device(device);
+  if (limit) device.set_memory_limit(limit);
+  use(device, "");
 }
 
-void Session::finish() const {
-  device_.wait();
-  if (explain_) explain(device_);
+Session::~Session() { set_placement_handler({}); }
+
+Device Session::device() {
+  const Device device = default_device();
+  use(device, "");
+  return device;
+}
+
+void Session::use(const Device& device, std::string_view reason) {
+  if (std::ranges::find(used_, device, &Used::device) != used_.end()) return;
+  used_.push_back({device, std::string(reason)});
+  if (!explain_) return;
+  device.reset_peak();
+  device.start_profile();
+}
+
+void Session::finish() {
+  for (const Used& used : used_) used.device.wait();
+  if (!explain_) return;
+  if (used_.empty()) device();
+  std::uint64_t peak = 0;
+  for (const auto& [device, reason] : used_) {
+    explain(device, reason);
+    peak = std::max(peak, device.statistics().peak_bytes);
+  }
+  tell(formatted("peak device bytes: {}", peak));
 }
 
 }  // namespace weft::cli

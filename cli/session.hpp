@@ -2,6 +2,8 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "weft/device.hpp"
 
@@ -17,17 +19,27 @@ struct SessionOptions {
 /// Opens the device that `--device` names, or else the default one, and makes it the default.
 Device select_device(const std::optional<std::string>& id);
 
-/// One command's use of a device, capped by `--memory` and profiled for `--explain`.
+/// One command's use of its devices, capped by `--memory` and profiled for `--explain`.
 class Session {
  public:
   explicit Session(const SessionOptions& options);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
 
-  const Device& device() const { return device_; }
+  /// The default device, which this opens if "auto" has not needed it yet.
+  Device device();
   /// Waits for the work, and explains it if that was asked for.
-  void finish() const;
+  void finish();
 
  private:
-  Device device_;
+  struct Used {
+    Device device;
+    std::string reason;  ///< Empty if the user chose it.
+  };
+  void use(const Device& device, std::string_view reason);
+
+  std::vector<Used> used_;
   bool explain_;
 };
 

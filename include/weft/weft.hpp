@@ -10,3 +10,4 @@
 #include "weft/notice.hpp"
 #include "weft/npy.hpp"
 #include "weft/ops.hpp"
+#include "weft/placement.hpp"

@@ -74,7 +74,8 @@ void Array::read_bytes(std::span<std::byte> bytes) const {
   // A part of a pending array is computed by itself, and the rest stays pending.
   const bool part = view.storage->operation && size() < view.storage->count;
   const Array dense = contiguous() && !part ? *this : copy(*this);
-  const RawBuffer buffer = dense_part(view_of("read_bytes", dense.eval()));
+  evaluate_to_read(view_of("read_bytes", dense).storage);
+  const RawBuffer buffer = dense_part(view_of("read_bytes", dense));
   lock.unlock();
   buffer.read_bytes(bytes);
 }
@@ -82,7 +83,10 @@ void Array::read_bytes(std::span<std::byte> bytes) const {
 void Array::read_chunks(const Sink& sink, std::size_t chunk_bytes) const {
   const View& view = view_of("read_chunks", *this);
   if (size() == 0) return;
-  if (size() >= view.storage->count) eval();
+  if (size() >= view.storage->count) {
+    const auto lock = lock_graph();
+    evaluate_to_read(view.storage);
+  }
   const auto most = std::clamp<std::uint64_t>(chunk_bytes / size_of(dtype()), 1, size());
   std::vector<std::byte> piece;
   read_pieces(contiguous() ? reshape(*this, {-1}) : *this, static_cast<std::int64_t>(most), piece,

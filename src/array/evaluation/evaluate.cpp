@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "array/choice/automatic.hpp"
 #include "array/evaluation/launch.hpp"
 #include "array/evaluation/placement.hpp"
 #include "array/graph/primitive.hpp"
@@ -73,6 +74,7 @@ void run(const Task& task) {
   }
   storage.buffer = std::move(buffer);
   storage.device = device;
+  storage.provisional = storage.provisional && device.info().backend == Backend::cpu;
   storage.operation.reset();
 }
 
@@ -93,7 +95,13 @@ void run_all(std::vector<Task> stack) {
 }  // namespace
 
 void evaluate(const StoragePtr& storage, const Device& preferred) {
-  if (storage->operation) run_all({{storage, preferred}});
+  if (!storage->operation) return;
+  run_all({{storage, preferred ? preferred : choose_for({storage.get()})}});
+}
+
+void evaluate_to_read(const StoragePtr& storage) {
+  if (!storage->operation) return;
+  run_all({{storage, choose_for({storage.get()}, storage->size_bytes())}});
 }
 
 void evaluate_leaves(const Program& program, const Device& preferred) {
@@ -103,8 +111,9 @@ void evaluate_leaves(const Program& program, const Device& preferred) {
 }
 
 void make_resident(const StoragePtr& storage) {
-  evaluate(storage);
-  if (!storage->device) move_to(*storage, default_device());
+  if (storage->operation) run_all({{storage, {}}});
+  if (!settled_device(*storage)) move_to(*storage, default_device());
+  storage->provisional = false;
 }
 
 }  // namespace weft::arrays

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "array/choice/automatic.hpp"
 #include "array/schedule/schedule.hpp"
 #include "base/format.hpp"
 
@@ -34,7 +35,7 @@ Device device_for(const Program& program, const Device& preferred) {
   const Device* pinned = nullptr;
   const Device* fullest = nullptr;
   for (const Leaf& leaf : program.leaves) {
-    const Device& own = leaf.storage->device;
+    const Device& own = settled_device(*leaf.storage);
     if (!own) continue;
     if (pinned != nullptr) require_free_for("eval", *leaf.storage, *pinned);
     if (leaf.storage->pinned) pinned = &own;
@@ -63,6 +64,7 @@ void move_to(Storage& storage, const Device& device) {
   }
   storage.host.reset();
   storage.buffer = buffer;
+  storage.provisional = storage.provisional && device.info().backend == Backend::cpu;
   storage.device = device;
 }
 

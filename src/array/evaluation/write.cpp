@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "array/choice/automatic.hpp"
 #include "array/evaluation/evaluate.hpp"
 #include "array/evaluation/launch.hpp"
 #include "array/evaluation/placement.hpp"
@@ -53,20 +54,22 @@ Program program_for(const View& target, const View& value) {
 void write(std::string_view operation, const View& target, const Array& value) {
   if (count_of(target.shape) == 0) return;
   Storage& storage = *target.storage;
+  const Device chosen = choose_for({&storage, view_of(operation, value).storage.get()});
+  const auto home = [&] { return chosen ? chosen : settled_device(storage); };
   Program program = program_for(target, view_of(operation, value));
   if (storage.operation) {
-    evaluate(target.storage, device_for(program, {}));
+    evaluate(target.storage, device_for(program, chosen));
     program = program_for(target, view_of(operation, value));
   }
-  evaluate_leaves(program, device_for(program, storage.device));
+  evaluate_leaves(program, device_for(program, home()));
   if (conflicts(program, target)) {
     const Operand original = value;
     const Array snapshot =
         apply_as(operation, Function::copy, {&original}, value.dtype(), value.dtype());
-    evaluate(view_of(operation, snapshot).storage, storage.device);
+    evaluate(view_of(operation, snapshot).storage, home());
     program = program_for(target, view_of(operation, snapshot));
   }
-  Device device = device_for(program, storage.device);
+  Device device = device_for(program, home());
   if (!device) device = default_device();
   require_free_for(operation, storage, device);
   move_to(storage, device);

@@ -8,10 +8,11 @@
 namespace weft::arrays {
 
 Array make_primitive(std::string_view operation, DType dtype, Shape shape,
-                     std::span<const Array> inputs, Launcher launch) {
+                     std::span<const Array> inputs, Launcher launch, double operations) {
   const std::int64_t count = checked_count(operation, shape);
   auto primitive = std::make_shared<Primitive>();
   primitive->launch = std::move(launch);
+  primitive->operations = operations;
   Operation pending{.form = Operation::Form::primitive, .shape = shape};
   for (const Array& input : inputs) {
     const View& view = view_of(operation, input);

@@ -31,10 +31,12 @@ using Launcher = std::function<void(const Device& device, std::span<const Placed
 struct Primitive {
   std::vector<Shape> shapes;  ///< Of the inputs.
   Launcher launch;
+  double operations = 0;
 };
 
-/// The lazy result of `launch` on `inputs`. Errors name `operation`.
+/// The lazy result of `launch` on `inputs`. Errors name `operation`. One that costs more than a few
+/// dozen additions for each element gives their rough total as `operations`, for "auto" to weigh.
 Array make_primitive(std::string_view operation, DType dtype, Shape shape,
-                     std::span<const Array> inputs, Launcher launch);
+                     std::span<const Array> inputs, Launcher launch, double operations = 0);
 
 }  // namespace weft::arrays

@@ -73,6 +73,11 @@ struct Storage {
   std::uint64_t address = 0;  ///< Of an exposed buffer. Any other is aligned for all accesses.
   std::vector<std::weak_ptr<Storage>> readers;  ///< Those whose operations read, or once read, it.
   std::atomic<int> views = 0;                   ///< 0 once only operations can reach it.
+
+  // For choice/automatic.cpp.
+  bool provisional = false;  ///< Whether it is on the CPU only because "auto" put it there.
+  float lost_seconds = 0;    ///< By working on it, and on what it was made from, on the CPU.
+  std::uint64_t visit = 0;   ///< The last search of the graph that met it.
 };
 
 /// Locks the graph, which is one for the process. A thread may lock it again.

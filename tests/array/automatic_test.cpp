@@ -1,0 +1,134 @@
+#include "array/choice/automatic.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "weft/ops.hpp"
+#include "weft/placement.hpp"
+
+namespace weft::arrays {
+namespace {
+
+using testing::Each;
+using testing::HasSubstr;
+
+// The checker stands in for a GPU, behind a link whose speed the test sets.
+class Automatic : public testing::Test {
+ protected:
+  void SetUp() override {
+    set_default_device(gpu);
+    set_placement_handler([this](const Device&, std::string_view text) { reason = text; });
+    const auto lock = lock_graph();
+    replace_chooser(std::make_unique<Chooser>(machine()));
+  }
+
+  void TearDown() override {
+    set_placement_handler({});
+    set_default_device({});
+    const auto lock = lock_graph();
+    replace_chooser(nullptr);
+  }
+
+  Chooser::Machine machine() {
+    return {.cpu = cpu,
+            .open_gpu =
+                [this] {
+                  open = true;
+                  return gpu;
+                },
+            .gpu_is_open = [this] { return open; },
+            .measure =
+                [this](const Device&) {
+                  ++measurements;
+                  return link;
+                }};
+  }
+
+  static Array halves(std::size_t count) { return Array(std::vector<float>(count, 0.5F)); }
+
+  const Device cpu = open_device("cpu"), gpu = open_device("check");
+  bool open = true;
+  int measurements = 0;
+  Link link{.upload_rate = 5e9, .readback_rate = 5e9, .latency = 15e-6};
+  std::string reason;
+};
+
+TEST_F(Automatic, SmallWorkNeverTouchesTheGpu) {
+  Array x = halves(100);
+  for (int i = 0; i < 200; ++i) x = (x + 1).eval();
+  EXPECT_EQ(x.device(), cpu);
+  EXPECT_EQ(measurements, 0);
+  EXPECT_EQ(sum(x).item<float>(), 20050);
+  EXPECT_THAT(reason, HasSubstr("the GPU at least"));
+}
+
+TEST_F(Automatic, OnePassIsNotWorthAnUploadButManyAre) {
+  Array x = (halves(1 << 17) + 1).eval();
+  EXPECT_EQ(x.device(), cpu);
+  EXPECT_THAT(reason, HasSubstr("measured at 5 GB/s up"));
+  int passes = 1;
+  for (; x.device() == cpu && passes < 10; ++passes) x = (x + 1).eval();
+  EXPECT_EQ(x.device(), gpu);
+  EXPECT_THAT(reason, HasSubstr("used again and again"));
+  EXPECT_THAT(x.to_vector<float>(), Each(0.5F + passes));
+  EXPECT_EQ(measurements, 1);
+}
+
+TEST_F(Automatic, WritesInPlaceMoveToo) {
+  Array x = halves(1 << 17);
+  x += 1;
+  EXPECT_EQ(x.device(), cpu);
+  for (int i = 0; i < 3; ++i) x += 1;
+  EXPECT_EQ(x.device(), gpu);
+  EXPECT_THAT(x.to_vector<float>(), Each(4.5F));
+}
+
+TEST_F(Automatic, ResultsThatAreReadEachTimeStayOnTheCpu) {
+  link.readback_rate = 1e9;
+  const Array x = halves(1 << 17);
+  for (int i = 0; i < 10; ++i) EXPECT_EQ((x + 1).to_vector<float>().back(), 1.5F);
+  EXPECT_EQ(x.device(), cpu);
+}
+
+TEST_F(Automatic, HeavyArithmeticGoesToTheGpuAtOnce) {
+  EXPECT_EQ(sin(sin(sin(halves(1 << 14)))).eval().device(), gpu);
+}
+
+TEST_F(Automatic, ItsChoiceYieldsToThatOfTheUser) {
+  const Array large = (halves(1000) + 1).eval(), there = halves(1).pin(gpu) * 2;
+  EXPECT_EQ((large + there.eval()).eval().device(), gpu);
+  const Array small = (halves(4) + 1).eval();
+  ASSERT_EQ(small.device(), cpu);
+  EXPECT_EQ(small.buffer().device(), gpu);
+  EXPECT_EQ(sin(sin(sin(halves(1 << 14).pin(cpu)))).eval().device(), cpu);
+}
+
+TEST_F(Automatic, TheGpuIsOpenedOnceItWouldHavePaid) {
+  open = false;
+  Chooser chooser(machine());
+  const Demand tenth_of_a_second{.operations = 2.6e9, .bytes = 1e3, .upload_bytes = 1e3};
+  for (int i = 0; i < 2; ++i) {
+    const Chooser::Choice choice = chooser.choose(tenth_of_a_second, 0);
+    EXPECT_EQ(choice.device, cpu);
+    EXPECT_THAT(chooser.reason(choice), HasSubstr("to open it"));
+  }
+  EXPECT_FALSE(open);
+  EXPECT_EQ(chooser.choose(tenth_of_a_second, 0).device, gpu);
+  const Chooser::Choice huge = chooser.choose({.operations = 1e20, .bytes = 1e16}, 0);
+  EXPECT_EQ(huge.device, cpu);
+  EXPECT_THAT(chooser.reason(huge), HasSubstr("does not fit"));
+}
+
+TEST_F(Automatic, MeasuresALink) {
+  const Link found = measure_link(cpu);
+  EXPECT_GT(found.upload_rate, 0);
+  EXPECT_GT(found.readback_rate, 0);
+  EXPECT_GT(found.latency, 0);
+}
+
+}  // namespace
+}  // namespace weft::arrays
