@@ -7,6 +7,7 @@
 #include "weft/device.hpp"
 #include "weft/error.hpp"
 #include "weft/expression.hpp"
+#include "weft/kernel_print.hpp"
 #include "weft/notice.hpp"
 #include "weft/npy.hpp"
 #include "weft/ops.hpp"

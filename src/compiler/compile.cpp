@@ -1,5 +1,6 @@
 #include "weft/compile.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/format.hpp"
@@ -9,12 +10,18 @@
 #include "compiler/passes/lower.hpp"
 #include "compiler/reflect.hpp"
 #include "compiler/wgsl/front_end.hpp"
+#include "compiler/wgsl/modules.hpp"
 
 namespace weft {
 namespace {
 
+Source whole_source(std::string_view text, const KernelOptions& options) {
+  return wgsl::with_imports({options.file, std::string(text)}, options.modules);
+}
+
 std::unique_ptr<ir::Module> translate(std::string_view source, const KernelOptions& options) {
-  return wgsl::translate({options.file, std::string(source)}, options.entry, options.overrides);
+  return wgsl::translate(whole_source(source, options), options.entry, options.overrides,
+                         options.types);
 }
 
 // Kernel parameters are limited to 4 KiB in all, so uniforms past half of that are pointed to.
@@ -38,9 +45,20 @@ std::string spirv_bytes(ir::Module& module, const KernelOptions& options) {
 }  // namespace
 
 SourceInfo check_source(std::string_view source, std::string_view file) {
-  wgsl::Summary summary = wgsl::check({std::string(file), std::string(source)});
-  return {std::move(summary.entries), std::move(summary.overrides), std::move(summary.warnings),
-          std::move(summary.vertex_entries), std::move(summary.fragment_entries)};
+  return inspect_source(source, {.file = std::string(file)});
+}
+
+SourceInfo inspect_source(std::string_view source, const KernelOptions& options) {
+  const Source whole = whole_source(source, options);
+  wgsl::Summary summary = wgsl::check(whole, options.overrides, options.types);
+  SourceInfo info{std::move(summary.entries),          std::move(summary.overrides),
+                  std::move(summary.warnings),         std::move(summary.vertex_entries),
+                  std::move(summary.fragment_entries), std::move(summary.types)};
+  for (const Source& module : whole.imports) {
+    if (std::ranges::count(options.modules, module.file, &ModuleSource::path) != 0) continue;
+    info.imports.push_back(module.file);
+  }
+  return info;
 }
 
 Reflection reflect_source(std::string_view source, const KernelOptions& options) {
@@ -58,7 +76,10 @@ std::string compile_source(std::string_view source, Target target, const KernelO
         formatted("'{}' {}, so it compiles to SPIR-V but not to CUDA", reflection.entry, graphics),
         ErrorCode::unsupported);
   }
-  const auto lower = [&] { passes::lower(*module, {.unchecked = options.unchecked}); };
+  const auto lower = [&] {
+    passes::lower(*module, {.unchecked = options.unchecked,
+                            .subgroup_size = target == Target::cuda ? emit::cuda_warp_size : 0});
+  };
   switch (target) {
     case Target::ir: lower(); return ir::dump(*module);
     case Target::cuda: lower(); return cuda_source(*module, reflection);

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/format.hpp"
+#include "compiler/ir/collectives.hpp"
 #include "compiler/ir/texture_types.hpp"
 
 namespace weft {
@@ -143,7 +144,7 @@ Reflection reflect(const Module& module) {
   walk(module, [&](const Node& node) { finder.include(node); });
   Reflection reflection{.entry = module.entry().name,
                         .workgroup_size = module.workgroup_size,
-                        .workgroup_bytes = workgroup_bytes(module),
+                        .workgroup_bytes = workgroup_bytes(module) + collective_bytes(module),
                         .unused = module.unused_bindings,
                         .features = finder.features,
                         .stage = module.stage,

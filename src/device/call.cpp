@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "device/access.hpp"
+#include "device/kernel_log.hpp"
 #include "device/transfer.hpp"
 
 namespace weft::detail {
@@ -145,7 +146,7 @@ void Call::require_live() const {
   }
 }
 
-void Call::encode(hal::Encoder& encoder) const {
+void Call::encode(hal::Encoder& encoder, const Slice& log) const {
   if (empty()) return;
   std::vector<hal::Argument>& arguments = kernel_->device().arguments;
   arguments.clear();
@@ -162,6 +163,7 @@ void Call::encode(hal::Encoder& encoder) const {
     argument.runtime_sized = parameter.stride != 0;
     if (argument.runtime_sized) argument.length = parameter.length(slot.slice.size);
   }
+  if (log.block != nullptr) arguments.push_back({.buffer = log.range()});
   if (indirect_.block != nullptr) {
     return encoder.dispatch_indirect({program_, groups_, arguments}, indirect_.range());
   }
@@ -174,6 +176,11 @@ void Call::encode(hal::Encoder& encoder) const {
 }
 
 void Call::queue() const {
+  if (!kernel_->has_messages() || empty()) return queue_with({});
+  run_with_log(*kernel_, [&](const Slice& log) { queue_with(log); });
+}
+
+void Call::queue_with(const Slice& log) const {
   DeviceState& device = kernel_->device();
   device.queue.locked([&] {
     require_live();
@@ -185,9 +192,10 @@ void Call::queue() const {
       bytes += slice.size;
     });
     if (indirect_.block != nullptr) device.uses.push_back(indirect_.use(false));
+    if (log.block != nullptr) device.uses.push_back(log.use(true));
     Profile::Start start = device.profile.begin();
     device.queue.use(device.uses);
-    encode(device.queue.encoder());
+    encode(device.queue.encoder(), log);
     ++device.dispatches;
     device.profile.end(std::move(start), kernel_->name(), bytes);
   });

@@ -47,7 +47,7 @@ class Call {
   void unbind();
   /// Uploads the values that need buffers, and picks the program.
   void prepare();
-  /// Takes the lock, and queues the dispatch.
+  /// Takes the lock, and queues the dispatch. Waits for it if the kernel prints or asserts.
   void queue() const;
   /// Tells each `Bindable` that the kernel writes.
   void report_writes() const;
@@ -65,8 +65,8 @@ class Call {
   /// An error that names the variable, if a buffer was released. Needs the lock.
   void require_live() const;
   /// Gives `encoder` the dispatch, in as many parts as the device's limits call for. Needs the
-  /// lock.
-  void encode(hal::Encoder& encoder) const;
+  /// lock. A kernel that prints or asserts takes a `log`.
+  void encode(hal::Encoder& encoder, const Slice& log = {}) const;
 
  private:
   /// What one variable has been given: a buffer, a `Bindable` or a value. The last two can have a
@@ -112,6 +112,7 @@ class Call {
   void require_members(std::size_t index, Arguments arguments, std::size_t given) const;
   void require_fit(std::size_t index, const Slice& slice) const;
   hal::Variant variant() const;
+  void queue_with(const Slice& log) const;
 
   KernelState* kernel_;
   std::array<std::uint32_t, 3> groups_;

@@ -82,7 +82,7 @@ bool Call::queue_if_plain(KernelState& kernel, const Grid& grid, Arguments argum
   const std::span<const Parameter> parameters = kernel.parameters();
   const std::size_t count = arguments.size();
   hal::Dispatch dispatch{.program = &kernel.program({})};
-  if (count != parameters.size() || count > most_arguments ||
+  if (count != parameters.size() || count > most_arguments || kernel.has_messages() ||
       !fit_grid(grid, kernel, dispatch.groups)) {
     return false;
   }

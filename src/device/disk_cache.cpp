@@ -76,7 +76,7 @@ void pass(Stream& stream, CachedKernel& kernel) {
          reflection.features);
   pass(stream, reflection.bindings);
   pass(stream, reflection.unused);
-  stream(reflection.stage);
+  stream(reflection.stage, kernel.messages);
   pass(stream, reflection.inputs);
   pass(stream, reflection.outputs);
 }

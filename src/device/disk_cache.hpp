@@ -18,6 +18,7 @@ const char* compiler_identity();
 struct CachedKernel {
   Reflection reflection;
   std::string code;
+  std::string messages;  ///< The bytes of its `messages::Table`.
 };
 
 /// Compiled kernels in a folder that processes may share. No failure is an error: an entry that is

@@ -6,9 +6,11 @@
 #include "base/bytes.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "compiler/messages/record.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/reflect.hpp"
 #include "compiler/wgsl/front_end.hpp"
+#include "compiler/wgsl/modules.hpp"
 #include "device/disk_cache.hpp"
 #include "device/features.hpp"
 
@@ -18,12 +20,16 @@ namespace {
 /// Past this many, the kernels that nothing else refers to are dropped from memory.
 constexpr std::size_t most_kernels = 4096;
 
-Hash source_key(std::string_view source, const KernelOptions& options) {
+Hash source_key(std::string_view source, std::span<const Source> imports,
+                const KernelOptions& options) {
   ByteWriter writer;
   writer(hash_of(source), options.entry, options.file, options.fast_math, options.overrides.size());
   for (const auto& [name, value] : options.overrides) {
     writer(name, value.kind(), value.as_unsigned(), value.as_real());
   }
+  writer(options.types.size(), imports.size());
+  for (const auto& [name, type] : options.types) writer(name, type);
+  for (const Source& module : imports) writer(module.file, hash_of(module.text));
   for (const std::string& name : options.unchecked) writer(name);
   return hash_of(writer.take());
 }
@@ -33,6 +39,11 @@ Hash code_key(const Hash& source, const hal::Variant& variant, const hal::Traits
   writer(source, variant.long_arrays, variant.split_grid, variant.aliased, variant.buffer_mask,
          traits.code_identity, traits.argument_bytes, std::string_view(compiler_identity()));
   return hash_of(writer.take());
+}
+
+/// The room for a kernel's own arguments: a log takes that of one buffer.
+std::uint64_t argument_room(const hal::Traits& traits, const messages::Table& messages) {
+  return traits.argument_bytes - (messages.log_words != 0 ? 16 : 0);
 }
 
 /// `variant`, with a bit for each uniform that is too large to pass directly.
@@ -47,12 +58,12 @@ hal::Variant with_large_values(hal::Variant variant, const std::vector<Parameter
 
 }  // namespace
 
-KernelState::KernelState(DeviceState& device, const Hash& key, std::string_view source,
-                         KernelOptions options)
-    : device_(device), key_(key), source_(source), options_(std::move(options)) {
+KernelState::KernelState(DeviceState& device, const Hash& key, Source source, KernelOptions options)
+    : device_(device), key_(key), source_(std::move(source)), options_(std::move(options)) {
   Built built = build({});
   reflection_ = std::move(built.reflection);
-  parameters_ = signature_of(reflection_, device.queue.traits().argument_bytes);
+  messages_ = std::move(built.messages);
+  parameters_ = signature_of(reflection_, argument_room(device.queue.traits(), messages_));
   name_ = formatted("{}:{}", options_.file, reflection_.entry);
   common_ = std::move(built.program);
 }
@@ -74,17 +85,21 @@ KernelState::Built KernelState::build(const hal::Variant& variant) const {
     require_supported(saved->reflection, device_.info);
     if (auto program = queue.guarded([&] { return queue.driver().load(saved->code); })) {
       ++device_.kernels_from_disk;
-      return {std::move(saved->reflection), std::move(program)};
+      return {std::move(saved->reflection), std::move(program),
+              messages::Table::from_bytes(saved->messages)};
     }
   }
 
-  auto module = wgsl::translate({options_.file, source_}, options_.entry, options_.overrides);
+  auto module = wgsl::translate(source_, options_.entry, options_.overrides, options_.types);
   // Checked here too, so that a device that runs no passes refuses the same names.
   for (const std::string& name : options_.unchecked) passes::require_declared(*module, name);
   CachedKernel fresh{.reflection = reflect(*module)};
   require_supported(fresh.reflection, device_.info);
+  messages::Table messages = messages::record_messages(*module);
+  fresh.messages = messages.to_bytes();
+  const std::uint64_t room = argument_room(traits, messages);
   const hal::ProgramOptions options{
-      .variant = with_large_values(variant, signature_of(fresh.reflection, traits.argument_bytes)),
+      .variant = with_large_values(variant, signature_of(fresh.reflection, room)),
       .unchecked = options_.unchecked,
       .fast_math = options_.fast_math};
   hal::Compiled compiled =
@@ -92,7 +107,7 @@ KernelState::Built KernelState::build(const hal::Variant& variant) const {
   ++device_.kernels_compiled;
   fresh.code = std::move(compiled.code);
   if (disk) disk->store(key, fresh);
-  return {std::move(fresh.reflection), std::move(compiled.program)};
+  return {std::move(fresh.reflection), std::move(compiled.program), std::move(messages)};
 }
 
 const hal::Program& KernelState::rare_program(const hal::Variant& variant) {
@@ -108,13 +123,19 @@ const hal::Program& KernelState::rare_program(const hal::Variant& variant) {
 std::shared_ptr<KernelState> find_kernel(DeviceState& device, std::string_view source,
                                          const KernelOptions& options) {
   device.queue.require_usable();
-  const Hash key = source_key(source, options);
+  // Imported files are read each time, so that a kernel follows their changes.
+  std::vector<Source> imports;
+  if (wgsl::may_import(source)) {
+    imports = wgsl::with_imports({options.file, std::string(source)}, options.modules).imports;
+  }
+  const Hash key = source_key(source, imports, options);
   std::unique_lock lock(device.kernels_mutex);
   if (const auto found = device.kernels.find(key); found != device.kernels.end()) {
     return found->second;
   }
   lock.unlock();
-  auto kernel = std::make_shared<KernelState>(device, key, source, options);
+  auto kernel = std::make_shared<KernelState>(
+      device, key, Source{options.file, std::string(source), std::move(imports)}, options);
   lock.lock();
   if (device.kernels.size() >= most_kernels) {
     std::erase_if(device.kernels, [](const auto& entry) { return entry.second.use_count() == 1; });

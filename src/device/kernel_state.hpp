@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/messages/table.hpp"
 #include "device/device_state.hpp"
 #include "device/signature.hpp"
 
@@ -16,7 +17,7 @@ namespace weft::detail {
 class KernelState {
  public:
   /// Compiles the commonest variant, or loads it from disk. `key` stands for the other arguments.
-  KernelState(DeviceState& device, const Hash& key, std::string_view source, KernelOptions options);
+  KernelState(DeviceState& device, const Hash& key, Source source, KernelOptions options);
   KernelState(const KernelState&) = delete;
   KernelState& operator=(const KernelState&) = delete;
   ~KernelState();
@@ -27,8 +28,11 @@ class KernelState {
   /// `file:entry`.
   const std::string& name() const { return name_; }
   /// What the kernel was made from.
-  const std::string& source() const { return source_; }
+  const std::string& source() const { return source_.text; }
   const KernelOptions& options() const { return options_; }
+  /// Its prints and assertions. If it has any, its programs take a log after the parameters.
+  const messages::Table& messages() const { return messages_; }
+  bool has_messages() const { return messages_.log_words != 0; }
 
   /// The program for `variant`, whose mask leaves out the parameters that always need a buffer.
   const hal::Program& program(const hal::Variant& variant) {
@@ -39,6 +43,7 @@ class KernelState {
   struct Built {
     Reflection reflection;
     std::shared_ptr<hal::Program> program;
+    messages::Table messages;
   };
 
   Built build(const hal::Variant& variant) const;
@@ -46,10 +51,11 @@ class KernelState {
 
   DeviceState& device_;
   Hash key_;
-  std::string source_;
+  Source source_;
   KernelOptions options_;
   Reflection reflection_;
   std::vector<Parameter> parameters_;
+  messages::Table messages_;
   std::string name_;
   std::shared_ptr<hal::Program> common_;
   std::mutex mutex_;

@@ -78,6 +78,7 @@ std::size_t Recording::add_dispatch(std::shared_ptr<KernelState> kernel, const G
   Command command{.kernel = std::move(kernel)};
   command.call.emplace(*command.kernel, grid);
   command.call = changed_call(command, arguments, false);
+  declined_ |= command.kernel->has_messages();  // The host reads the log between commands.
   return add(std::move(command));
 }
 

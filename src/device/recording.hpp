@@ -78,7 +78,7 @@ class Recording {
 
   std::shared_ptr<hal::Recording> recorded_;
   bool any_changed_ = false;
-  bool declined_ = false;  ///< Whether the driver has no recording to offer.
+  bool declined_ = false;  ///< Whether the commands are queued one at a time.
 };
 
 }  // namespace weft::detail

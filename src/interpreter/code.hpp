@@ -45,6 +45,7 @@ enum class Action : std::uint8_t {
   load,     ///< From memory to result.
   store,    ///< From a to memory.
   atomic,   ///< result = the old value, which `function`, if any, combines with a.
+  require,  ///< In strict mode, a fault unless a is true.
   barrier,
 
   // Lanes that are not active wait in numbered slots, here number `detail`. If no lane is active

@@ -88,6 +88,11 @@ void fail_race(const Code& code, const Racer& later, const Racer& earlier) {
        located_message(source, earlier.access->location, note));
 }
 
+void fail_assertion(const Code& code, const Step& assertion, const Invocation& who) {
+  fault(code, code.accesses[assertion.detail],
+        formatted("assertion failed, in {}", describe(code, who)));
+}
+
 void fail_divergent_barrier(const Code& code, const Step& barrier, std::uint32_t arrived,
                             const Invocation& absent) {
   fault(code, code.accesses[barrier.detail],

@@ -37,6 +37,9 @@ struct Racer {
 /// Nothing orders the two accesses.
 [[noreturn]] void fail_race(const Code& code, const Racer& later, const Racer& earlier);
 
+/// The condition of the step `assertion` is false for `who`.
+[[noreturn]] void fail_assertion(const Code& code, const Step& assertion, const Invocation& who);
+
 /// Only `arrived` invocations reached the barrier, and `absent` is not among them.
 [[noreturn]] void fail_divergent_barrier(const Code& code, const Step& barrier,
                                          std::uint32_t arrived, const Invocation& absent);

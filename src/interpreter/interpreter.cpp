@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "compiler/passes/expand_collectives.hpp"
 #include "compiler/passes/passes.hpp"
 #include "interpreter/machine.hpp"
 #include "interpreter/translator.hpp"
@@ -26,6 +27,7 @@ Program::Program(std::unique_ptr<ir::Module> module, const Options& options) {
   }
   // No other pass runs, so that a comparison with any other device tests them all.
   passes::expand_derived(*module);
+  passes::expand_collectives(*module, 0);
   Code code = Translator::translate(*module, width);
   state_ = std::make_shared<const State>(State{std::move(module), std::move(code), options.strict});
 }

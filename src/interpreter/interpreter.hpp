@@ -15,8 +15,8 @@ namespace weft::interpreter {
 
 /// How a `Program` behaves.
 struct Options {
-  /// Makes a stray access, a data race or a divergent barrier an `ErrorCode::kernel_fault`.
-  /// Otherwise a load out of bounds gives zero and a store is dropped.
+  /// Makes a stray access, a data race, a divergent barrier or a false assertion an
+  /// `ErrorCode::kernel_fault`. Otherwise a load out of bounds gives zero and a store is dropped.
   bool strict = false;
   std::uint32_t subgroup_size = 32;  ///< A power of two from 4 to 128.
 };

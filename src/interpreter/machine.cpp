@@ -91,6 +91,7 @@ void Machine::run_workgroup() {
       case Action::load: load(step); break;
       case Action::store: store(step); break;
       case Action::atomic: atomic(step); break;
+      case Action::require: require(step); break;
       case Action::barrier: barrier(step); break;
       case Action::branch:
       case Action::swap:
@@ -120,6 +121,14 @@ void Machine::move_lanes(const Step& step) {
     case Action::leave: slot.take(active_); break;
     default: active_.take(slot);
   }
+}
+
+void Machine::require(const Step& step) {
+  if (!races_) return;
+  const LaneValues condition = registers_.read(step.a);
+  active_.for_each([&](std::size_t lane) {
+    if (condition[lane] == 0) fail_assertion(code_, step, invocation(lane));
+  });
 }
 
 // Lanes run in lockstep, so a barrier has nothing to wait for.

@@ -37,6 +37,7 @@ class Machine {
 
   void run_workgroup();
   void move_lanes(const Step& step);
+  void require(const Step& step);
   void barrier(const Step& step);
   Invocation invocation(std::size_t lane) const;
 

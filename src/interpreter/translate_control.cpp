@@ -79,6 +79,13 @@ void Translator::control(const ir::Node& node) {
     case Op::if_: return conditional(node);
     case Op::loop: return loop(node);
     case Op::switch_: return cases(node);
+    case Op::print: return;
+    case Op::assert_:
+      assembler_.emit({.action = Action::require,
+                       .a = component(node.operands[0]),
+                       .count = 1,
+                       .detail = add_access(node, {})});
+      return;
     case Op::break_: return jump(Action::leave, exits_.break_slot);
     case Op::continue_: return jump(Action::leave, exits_.continue_slot);
     case Op::return_:

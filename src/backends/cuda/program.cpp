@@ -29,7 +29,8 @@ Code compile(const Nvrtc& nvrtc, ir::Module& module, const hal::ProgramOptions& 
   }
   passes::lower(module, {.long_arrays = variant.long_arrays,
                          .split_grid = variant.split_grid,
-                         .unchecked = options.unchecked});
+                         .unchecked = options.unchecked,
+                         .subgroup_size = emit::cuda_warp_size});
   const emit::CudaSource source = emit::cuda(module, passing);
   return {.block = module.workgroup_size,
           .dynamic_shared_bytes = static_cast<std::uint32_t>(source.dynamic_shared_bytes),

@@ -5,6 +5,7 @@
 
 #include "backends/vulkan/memory.hpp"
 #include "base/bytes.hpp"
+#include "compiler/ir/collectives.hpp"
 #include "compiler/reflect.hpp"
 
 namespace weft::vulkan {
@@ -111,9 +112,14 @@ Code compile(const Adapter& adapter, ir::Module& module, const hal::ProgramOptio
   for (std::size_t index = 0; index < kernel.bindings.size(); ++index) {
     spirv.in_buffer.push_back(options.variant.in_buffer(index));
   }
+  // Drivers fill subgroups in order along x, but may tile a workgroup that has more dimensions.
+  const bool has_collectives_by_subgroup =
+      adapter.info.features.subgroups && module.invocations() == module.workgroup_size[0] &&
+      module.invocations() <= adapter.pinned_invocations && ir::collective_bytes(module) != 0;
+  if (has_collectives_by_subgroup) spirv.subgroup_size = adapter.info.subgroup_size;
   return {.module = emit::spirv(module, spirv),
           .workgroup_size = kernel.workgroup_size,
-          .uses_subgroups = kernel.features.subgroups};
+          .uses_subgroups = kernel.features.subgroups || has_collectives_by_subgroup};
 }
 
 Program::Program(const Context& context, Code& code)

@@ -192,6 +192,8 @@ class Validator {
       case Op::return_:
         return in.empty() ? function_->result->is(Type::Kind::none)
                           : in.size() == 1 && in[0]->type == function_->result;
+      case Op::print: return true;
+      case Op::assert_: return !in.empty() && is_boolean(in[0]);
       case Op::call:
         return defined_.contains(node.callee) && node.type == node.callee->result &&
                std::ranges::equal(in, node.callee->parameters, {}, &Node::type, &Node::type);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -13,9 +14,11 @@ struct LowerOptions {
   bool split_grid = false;             ///< Runs `offset_grid`, which adds a binding.
   std::vector<std::string> unchecked;  ///< Variables that get no bounds checks.
   bool validate = false;               ///< Runs the validator after every pass.
+  std::uint32_t subgroup_size = 0;     ///< As `expand_collectives` takes it.
 };
 
-/// Runs every pass in passes.hpp, which leaves what a scalar target such as CUDA can print.
+/// Runs every pass in passes.hpp, which leaves what a scalar target such as CUDA can print. Prints
+/// and assertions that have not been recorded (messages/record.hpp) are dropped.
 void lower(ir::Module& module, const LowerOptions& options);
 
 }  // namespace weft::passes

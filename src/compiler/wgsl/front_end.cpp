@@ -12,7 +12,8 @@
 #include "compiler/wgsl/semantics/declaration.hpp"
 #include "compiler/wgsl/semantics/function.hpp"
 #include "compiler/wgsl/semantics/overrides.hpp"
-#include "compiler/wgsl/syntax/parser.hpp"
+#include "compiler/wgsl/syntax/imports.hpp"
+#include "compiler/wgsl/syntax/parameters.hpp"
 #include "compiler/wgsl/syntax/resolve.hpp"
 
 // A program is first checked whole, with its overrides unknown. That builds the IR of everything,
@@ -36,14 +37,17 @@ void widen_idle_texture_barriers(ir::Module& module) {
 
 class Compilation {
  public:
-  explicit Compilation(const Source& source) : reporter_(source) {
-    Parser(reporter_, program_).parse();
+  Compilation(const Source& source, std::span<const Override> values,
+              std::span<const TypeOverride> types)
+      : reporter_(source) {
+    parse_with_imports(reporter_, program_);
+    assign_parameters(reporter_, program_, types, values);
     order_ = resolve(reporter_, program_);
     start_module();
     for (const Declaration* global : order_) lower_global(*global);
     overrides_ = override_slots(*context_);
     for (const Declaration* global : program_.globals) {
-      if (is_entry_point(*global)) entries_.push_back(global);
+      if (is_entry_point(*global) && global->location.file == 0) entries_.push_back(global);
       reporter_.require_within(limits::entry_points, entries_.size(), global->location);
     }
     check_bindings();
@@ -61,6 +65,10 @@ class Compilation {
     }
     for (const OverrideSlot& slot : overrides_) {
       summary.overrides.emplace_back(slot.declaration->name);
+    }
+    for (const Declaration* global : program_.globals) {
+      if (global->is_parameter && global->kind == Kind::alias)
+        summary.types.emplace_back(global->name);
     }
     return summary;
   }
@@ -157,7 +165,7 @@ class Compilation {
     bool any = false;
     for (const OverrideSlot& slot : overrides_) {
       const Declaration& declaration = *slot.declaration;
-      if (!used[declaration.number]) continue;
+      if (!used[declaration.number] || declaration.is_parameter) continue;
       any = true;
       if (slot.given || declaration.value != nullptr) continue;
       fail_at(reporter_.source, declaration.location,
@@ -207,11 +215,16 @@ class Compilation {
 
 }  // namespace
 
-Summary check(const Source& source) { return Compilation(source).summary(); }
+Summary check(const Source& source, std::span<const Override> overrides,
+              std::span<const TypeOverride> types) {
+  return Compilation(source, overrides, types).summary();
+}
 
 std::unique_ptr<ir::Module> translate(Source source, std::string_view entry,
-                                      std::span<const Override> overrides) {
-  std::unique_ptr<ir::Module> module = Compilation(source).take_module(entry, overrides);
+                                      std::span<const Override> overrides,
+                                      std::span<const TypeOverride> types) {
+  std::unique_ptr<ir::Module> module =
+      Compilation(source, overrides, types).take_module(entry, overrides);
   module->source = std::move(source);
   return module;
 }

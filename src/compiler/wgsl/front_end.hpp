@@ -19,14 +19,19 @@ struct Summary {
   std::vector<std::string> warnings;   ///< Located messages.
   std::vector<std::string> vertex_entries;
   std::vector<std::string> fragment_entries;
+  std::vector<std::string> types;  ///< The names of the `override alias` declarations.
 };
 
-/// Checks the whole of `source`, and throws a located error at its first fault.
-Summary check(const Source& source);
+/// Checks the whole of `source`, and throws a located error at its first fault. Only the values for
+/// an `override const` matter here. Like `translate`, it needs a source that holds its imports
+/// (modules.hpp).
+Summary check(const Source& source, std::span<const Override> overrides = {},
+              std::span<const TypeOverride> types = {});
 
 /// Checks `source` and translates one entry point, which may be left empty if there is only one,
 /// or only one of the compute stage.
 std::unique_ptr<ir::Module> translate(Source source, std::string_view entry = {},
-                                      std::span<const Override> overrides = {});
+                                      std::span<const Override> overrides = {},
+                                      std::span<const TypeOverride> types = {});
 
 }  // namespace weft::wgsl

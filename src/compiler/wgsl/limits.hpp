@@ -30,6 +30,10 @@ constexpr Limit value_size{"scalars in one value or variable", std::uint64_t{1} 
 constexpr Limit constant_size{"scalars in all constants", std::uint64_t{1} << 24};
 constexpr Limit binding_array_size{"size of a binding array", std::uint64_t{1} << 20};
 constexpr Limit invocations{"invocations in a workgroup", 65536};
+constexpr Limit shown_scalars{"scalars in one print or assert", 256};
+constexpr Limit modules{"imported modules", 1024};
+constexpr Limit imported_names{"imported names", 65536};
+constexpr Limit path_length{"parts of a module's path", 64};
 
 }  // namespace limits
 }  // namespace weft::wgsl

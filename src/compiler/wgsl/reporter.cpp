@@ -22,6 +22,11 @@ void Reporter::exceeded(const Limit& limit, Location where) const {
           ErrorCode::limit_exceeded);
 }
 
+std::string Reporter::line_of(Location place, Location from) const {
+  return place.file == from.file ? formatted("line {}", place.line)
+                                 : formatted("line {} of {}", place.line, source.at(place).file);
+}
+
 void Reporter::report(Severity severity, Location where, std::string_view message) {
   if (severity == Severity::error) fail_at(source, where, message);
   if (severity == Severity::off || warnings.size() == most_warnings) return;

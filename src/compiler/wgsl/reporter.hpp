@@ -35,6 +35,8 @@ class Reporter {
   void require_within(const Limit& limit, std::uint64_t amount, Location where) const {
     if (amount > limit.most) exceeded(limit, where);
   }
+  /// "line 7", in a message about `from`; with the file's name if `place` is in another.
+  std::string line_of(Location place, Location from) const;
   /// Throws, warns or does nothing, as `severity` says. Only the first few warnings are kept.
   void report(Severity severity, Location where, std::string_view message);
 

@@ -80,14 +80,18 @@ std::string Printer::identifier(const Node& value) {
 }
 
 void Printer::locate(Location where) {
-  if (where.line != 0) source_line_ = where.line;
+  if (where.line == 0) return;
+  if (where.file != source_file_) counted_line_ = 0;
+  source_file_ = where.file;
+  source_line_ = where.line;
 }
 
 void Printer::line(std::string_view text) {
   const bool has_code = !text.empty() && text != "{" && text.front() != '}';
   if (has_code && source_line_ != counted_line_) {
     code_ += formatted("#line {}", source_line_);
-    if (counted_line_ == 0) code_ += " " + quoted_literal(module_.source.file);
+    if (counted_line_ == 0)
+      code_ += " " + quoted_literal(module_.source.at({.file = source_file_}).file);
     code_ += '\n';
     counted_line_ = source_line_;
   }

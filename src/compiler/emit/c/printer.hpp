@@ -88,6 +88,7 @@ class Printer {
   std::vector<Loop> loops_;
   std::size_t depth_ = 0;
   std::uint32_t temporaries_ = 0;
+  std::uint32_t source_file_ = 0;   // as `Location` counts them
   std::uint32_t source_line_ = 0;   // that the next line belongs to
   std::uint32_t counted_line_ = 0;  // that the target's compiler would give it
 };

@@ -17,7 +17,7 @@ namespace {
 using namespace ir;
 
 constexpr std::uint64_t max_static_shared_bytes = 48 * 1024;
-constexpr std::uint32_t warp_size = 32;
+constexpr std::uint32_t warp_size = cuda_warp_size;
 
 // CUDA has no module-scope variables that belong to one launch or one invocation, so the kernel
 // declares them all, and each function takes those that it uses as further parameters.

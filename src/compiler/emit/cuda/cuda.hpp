@@ -8,6 +8,9 @@
 
 namespace weft::emit {
 
+/// The invocations in a subgroup, which are consecutive.
+constexpr std::uint32_t cuda_warp_size = 32;
+
 /// How a kernel's arguments arrive.
 struct CudaOptions {
   /// Must be what the module was lowered with.

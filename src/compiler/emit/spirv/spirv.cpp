@@ -29,7 +29,8 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
   passes::lower(module, {.long_arrays = has_addresses && options.long_arrays,
                          .split_grid = has_addresses && options.split_grid,
                          .unchecked = options.unchecked,
-                         .validate = options.validate});
+                         .validate = options.validate,
+                         .subgroup_size = options.subgroup_size});
   legalize(module);
   if (!options.fast_math) {
     options.is_llvmpipe ? emulate_fma(module) : fuse_products(module);

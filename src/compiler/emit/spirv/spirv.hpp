@@ -50,6 +50,7 @@ struct SpirvOptions {
   std::uint32_t max_push_constant_bytes = 128;
 
   // What the device has, and has enabled.
+  std::uint32_t subgroup_size = 0;  ///< If subgroups are sure to be this many invocations in a row.
   SpirvFloatAtomics storage_atomics;
   SpirvFloatAtomics workgroup_atomics;
   SpirvFloatWidths preserves_specials;    ///< shaderSignedZeroInfNanPreserveFloat...

@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "compiler/ir/collectives.hpp"
 #include "compiler/ir/texture.hpp"
 #include "compiler/wgsl/analysis/dependence.hpp"
 
@@ -82,6 +83,7 @@ bool can_differ(const Node& node, bool within_subgroup) {
            node.operands[0]->type->access != ir::Access::read;
   }
   if (node.op == Op::stage_input || ir::takes_derivatives(node)) return true;
+  if (ir::is_workgroup_scan(node.op)) return true;
   if (node.op == Op::texture_load) {
     return ir::TextureCall(node).info().access == TextureAccess::read_write;
   }
@@ -101,13 +103,16 @@ std::string description_of(const Node& cause) {
   return formatted("what is read from '{}'", ir::root_of(cause.operands[0])->name);
 }
 
-std::string complaint(const Demand& demand, const Node& cause) {
+std::string complaint(const Reporter& reporter, const Demand& demand, const Node& cause) {
+  const auto line_of = [&](const Node& node) {
+    return reporter.line_of(node.location, demand.site->location);
+  };
   const Node& collective = *demand.collective;
   const std::string_view name = ir::function_name_of(collective);
   const std::string subject = demand.site == &collective
                                   ? formatted("'{}'", name)
-                                  : formatted("'{}' (line {}, reached through '{}')", name,
-                                              collective.location.line, demand.site->callee->name);
+                                  : formatted("'{}' ({}, reached through '{}')", name,
+                                              line_of(collective), demand.site->callee->name);
   const bool reads_workgroup =
       cause.op == Op::load && cause.operands[0]->type->space == ir::Space::workgroup;
   const std::string_view advice = ir::family_of(collective.op) == ir::Family::subgroup
@@ -116,11 +121,11 @@ std::string complaint(const Demand& demand, const Node& cause) {
                                       ? "; 'diagnostic(off, derivative_uniformity);' allows this"
                                   : reads_workgroup ? "; workgroupUniformLoad gives a uniform value"
                                                     : "";
-  return formatted("{} needs {} depends on {} (line {}), which can differ between invocations{}",
+  return formatted("{} needs {} depends on {} ({}), which can differ between invocations{}",
                    subject,
                    demand.is_for_operand ? "a uniform argument, but its value"
                                          : "uniform control flow, but whether it runs",
-                   description_of(cause), cause.location.line, advice);
+                   description_of(cause), line_of(cause), advice);
 }
 
 class FunctionAnalysis {
@@ -218,7 +223,7 @@ class FunctionAnalysis {
     Vertex result = 0;
     if (can_differ(node, analysis_.is_subgroup_scope())) {
       result = graph_.add(&node);
-    } else if (!is_same_across_subgroup(node.op)) {
+    } else if (!is_same_across_subgroup(node.op) && !ir::is_workgroup_reduction(node.op)) {
       result = operands(node);
     }
     if (node.op == Op::load && is_local_pointer(node.operands[0])) {
@@ -351,7 +356,8 @@ class FunctionAnalysis {
         if (is_input(vertex)) passed_on.push_back(demand);
       }
       if (cause == nullptr) continue;
-      analysis_.reporter.report(demand.severity, demand.site->location, complaint(demand, *cause));
+      analysis_.reporter.report(demand.severity, demand.site->location,
+                                complaint(analysis_.reporter, demand, *cause));
     }
     return passed_on;
   }

@@ -19,8 +19,8 @@ namespace {
     context.fail(value.location, "cannot assign to a pointer; write through it with '*'");
   }
   if (is_name && !context.entity(*root->target).value.node->type->is_pointer()) {
-    context.fail(value.location, "cannot assign to '{}'; only a 'var' can change (see line {})",
-                 root->name, root->target->location.line);
+    context.fail(value.location, "cannot assign to '{}'; only a 'var' can change (see {})",
+                 root->name, context.reporter.line_of(root->target->location, value.location));
   }
   context.fail(value.location, "cannot assign to {}",
                target.kind == Expression::Kind::member && value.type()->is_vector()

@@ -9,6 +9,7 @@
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
 #include "compiler/wgsl/semantics/function.hpp"
+#include "compiler/wgsl/semantics/messages.hpp"
 #include "compiler/wgsl/semantics/names.hpp"
 #include "compiler/wgsl/semantics/operators.hpp"
 #include "compiler/wgsl/semantics/ordering.hpp"
@@ -193,7 +194,7 @@ Value apply_function(Context& context, const Expression& call, Arguments argumen
           call.location};
 }
 
-enum class Callee : std::uint8_t { function, constructor, builtin, texture, special };
+enum class Callee : std::uint8_t { function, constructor, builtin, texture, special, message };
 
 Callee callee_of(Context& context, const Expression& call) {
   if (call.target != nullptr) {
@@ -205,6 +206,7 @@ Callee callee_of(Context& context, const Expression& call) {
     if (parse_type_name(call.name)) return Callee::constructor;
     if (is_texture_function(call.name)) return Callee::texture;
     if (find_special(call.name) != nullptr) return Callee::special;
+    if (is_message_function(call.name)) return Callee::message;
   }
   refuse_name(context, call, "a function");
 }
@@ -217,6 +219,7 @@ bool takes_pointer_first(const Expression& call) {
 }
 
 Value apply_call(Context& context, const Expression& call, Callee callee) {
+  if (callee == Callee::message) return lower_message(context, call);
   std::vector<Value> arguments;
   arguments.reserve(call.operands.size());
   for (const Expression* operand : call.operands) {
@@ -262,11 +265,13 @@ void lower_call_statement(Context& context, const Expression& call) {
 }
 
 bool is_builtin_function(std::string_view name) {
-  return ir::find_builtin(name) || is_texture_function(name) || find_special(name) != nullptr;
+  return ir::find_builtin(name) || is_texture_function(name) || find_special(name) != nullptr ||
+         is_message_function(name);
 }
 
 std::vector<std::string_view> builtin_function_names() {
   std::vector<std::string_view> names = texture_function_names();
+  names.insert(names.end(), {"print", "assert"});
   for (const Special& special : specials) names.push_back(special.name);
   for (std::size_t i = 0; i < ir::op_count; ++i) {
     const std::string_view name = ir::name_of(static_cast<Op>(i));

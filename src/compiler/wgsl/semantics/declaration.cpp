@@ -4,6 +4,7 @@
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
 #include "compiler/wgsl/semantics/function.hpp"
+#include "compiler/wgsl/semantics/overrides.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
 
 namespace weft::wgsl {
@@ -33,6 +34,17 @@ Value lower_const(Context& context, const Declaration& declaration) {
   const Value value = type_and_value(context, declaration).value;
   require_stage(context, value, Stage::constant, "the initializer of a 'const'");
   return value;
+}
+
+// With a stated type, a default that is replaced need not suit it: the type may be replaced too.
+Value lower_constant_parameter(Context& context, const Declaration& declaration) {
+  const bool needs_default = declaration.given == nullptr || declaration.type == nullptr;
+  const Value fallback = needs_default ? lower_const(context, declaration) : Value{};
+  const Type* type = needs_default ? fallback.type() : resolve_type(context, *declaration.type);
+  if (!type->is_scalar()) {
+    context.fail(declaration.location, "an override must be a scalar, not {}", shown(type));
+  }
+  return declaration.given == nullptr ? fallback : given_constant(context, declaration, type);
 }
 
 Value lower_let(Context& context, const Declaration& declaration) {
@@ -127,7 +139,10 @@ void lower_declaration(Context& context, const Declaration& declaration) {
   }
   Entity& entity = context.entity(declaration);
   switch (kind) {
-    case Kind::const_: entity.value = lower_const(context, declaration); break;
+    case Kind::const_:
+      entity.value = declaration.is_parameter ? lower_constant_parameter(context, declaration)
+                                              : lower_const(context, declaration);
+      break;
     case Kind::let: entity.value = lower_let(context, declaration); break;
     case Kind::override_: entity.value = lower_override(context, declaration); break;
     case Kind::var:

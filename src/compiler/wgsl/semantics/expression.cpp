@@ -170,6 +170,8 @@ Value lower(Context& context, const Expression& expression) {
                         expression.location);
   switch (expression.kind) {
     case Kind::literal: return lower_literal(context, expression);
+    case Kind::string:
+      context.fail(expression.location, "a string can only be the format of 'print' or 'assert'");
     case Kind::name: return lower_name(context, expression);
     case Kind::call: return lower_call(context, expression);
     case Kind::unary: return lower_unary(context, expression);

@@ -63,13 +63,18 @@ void refuse_name(Context& context, const Expression& expression, std::string_vie
   const std::string_view name = expression.name;
   const Location where = expression.location;
   if (const Declaration* target = expression.target) {
-    context.fail(where, "'{}' is {} (declared on line {}), not {}", name,
-                 description_of(target->kind), target->location.line, wanted);
+    context.fail(where, "'{}' is {} (declared on {}), not {}", name, description_of(target->kind),
+                 context.reporter.line_of(target->location, where), wanted);
   }
   if (parse_type_name(name) || is_resource_type(name)) {
     context.fail(where, "'{}' is a type, not {}", name, wanted);
   }
   if (is_builtin_function(name)) context.fail(where, "'{}' is a function, not {}", name, wanted);
+  for (const Declaration* global : context.program.globals) {
+    if (global->name != name) continue;
+    context.fail(where, "'{}' is declared on {}, but is not imported here", name,
+                 context.reporter.line_of(global->location, where));
+  }
   const bool only_types = wanted == "a type";
   const std::string_view noun = only_types ? "type" : wanted == "a function" ? "function" : "name";
   for (const auto& [foreign, own] : foreign_types) {

@@ -41,6 +41,14 @@ std::string shown_number(Number number) {
   }
 }
 
+ir::Bits fitted(const Source& source, const Declaration& declaration, Number value, Scalar scalar) {
+  if (const std::optional<ir::Bits> bits = bits_of(value, scalar)) return *bits;
+  fail_at(source, declaration.location,
+          formatted("the override '{}' is {}, and the value {} does not fit in it",
+                    declaration.name, ir::name_of(scalar), shown_number(value)),
+          ErrorCode::invalid_argument);
+}
+
 OverrideSlot& slot_named(const Source& source, std::span<OverrideSlot> slots,
                          std::string_view name) {
   std::vector<std::string_view> names;
@@ -55,11 +63,18 @@ OverrideSlot& slot_named(const Source& source, std::span<OverrideSlot> slots,
 
 }  // namespace
 
+Value given_constant(Context& context, const Declaration& parameter, const Type* type) {
+  const ir::Bits bits = fitted(context.reporter.source, parameter, *parameter.given, type->scalar);
+  return {context.at(parameter.location).constant(type, {bits}), Stage::constant,
+          parameter.location};
+}
+
 std::vector<OverrideSlot> override_slots(Context& context) {
   std::vector<OverrideSlot> slots;
   std::unordered_map<std::uint32_t, std::string_view> owners;
   for (const Declaration* global : context.program.globals) {
-    if (global->kind != Declaration::Kind::override_) continue;
+    const bool is_constant = global->is_parameter && global->kind == Declaration::Kind::const_;
+    if (global->kind != Declaration::Kind::override_ && !is_constant) continue;
     context.global = global;
     const auto id = attribute_number(context, global->attributes, "id");
     if (id > largest_id) {
@@ -78,16 +93,13 @@ void assign_overrides(const Source& source, std::span<OverrideSlot> slots,
   for (const Override& value : values) {
     OverrideSlot& slot = slot_named(source, slots, value.name);
     const Declaration& declaration = *slot.declaration;
-    const auto refuse = [&](const std::string& problem) {
+    if (declaration.is_parameter) continue;  // It had its value before the program was checked.
+    if (slot.given) {
       fail_at(source, declaration.location,
-              formatted("the override '{}' {}", declaration.name, problem),
+              formatted("the override '{}' is given two values", declaration.name),
               ErrorCode::invalid_argument);
-    };
-    if (slot.given) refuse("is given two values");
-    slot.given = bits_of(value.value, slot.scalar);
-    if (slot.given) continue;
-    refuse(formatted("is {}, and the value {} does not fit in it", ir::name_of(slot.scalar),
-                     shown_number(value.value)));
+    }
+    slot.given = fitted(source, declaration, value.value, slot.scalar);
   }
 }
 

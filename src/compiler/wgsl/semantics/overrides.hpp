@@ -16,6 +16,10 @@ struct OverrideSlot {
   std::optional<ir::Bits> given;  ///< The host's value.
 };
 
+/// The host's value for an `override const`, as a constant of `type`. Refuses one that does not
+/// fit.
+Value given_constant(Context& context, const Declaration& parameter, const Type* type);
+
 /// The overrides of a checked program. Refuses an `@id` that is too large or is used twice.
 std::vector<OverrideSlot> override_slots(Context& context);
 

@@ -10,6 +10,10 @@
 
 // The syntax tree. Its names are views of the source text, and `Program` owns its nodes.
 
+namespace weft {
+class Number;
+}  // namespace weft
+
 namespace weft::wgsl {
 
 struct Declaration;
@@ -21,6 +25,7 @@ struct Statement;
 struct Expression {
   enum class Kind : std::uint8_t {
     literal,
+    string,  // name, as it is written, with its quotes
     name,    // name<template_arguments>
     call,    // name<template_arguments>(operands)
     unary,   // symbol operands[0]
@@ -126,11 +131,21 @@ struct Declaration {
   Statement* body = nullptr;
   /// For a global, once resolved: each mention in it of a global.
   std::vector<const Expression*> uses;
+  bool is_parameter = false;      ///< An `override alias` or an `override const`.
+  const Number* given = nullptr;  ///< The host's value for an `override const`.
+};
+
+/// A global that an import makes visible, under `name`, in the file where that stands.
+struct ImportedName {
+  Word name;
+  const Declaration* declaration = nullptr;
+  bool by_wildcard = false;
 };
 
 struct Program {
   Attributes directives;
-  std::vector<Declaration*> globals;  ///< In source order.
+  std::vector<Declaration*> globals;  ///< In source order, file after file.
+  std::vector<ImportedName> imported;
 
   std::deque<Expression> expressions;
   std::deque<Statement> statements;

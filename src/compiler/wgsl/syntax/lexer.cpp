@@ -10,7 +10,8 @@ namespace {
 
 class Lexer {
  public:
-  explicit Lexer(const Reporter& reporter) : reporter_(reporter), rest_(reporter.source.text) {}
+  Lexer(const Reporter& reporter, std::string_view text, Location start)
+      : reporter_(reporter), rest_(text), here_(start) {}
 
   std::vector<Token> run() {
     reporter_.require_within(limits::source_size, rest_.size(), here_);
@@ -51,7 +52,7 @@ class Lexer {
     if (rest_[0] >= ' ' && rest_[0] <= '~') return skip_ascii(1);
     if (const std::size_t length = line_break_length(rest_); length != 0) {
       rest_.remove_prefix(length);
-      here_ = {here_.line + 1, 1};
+      here_ = {here_.line + 1, 1, here_.file};
       return;
     }
     rest_.remove_prefix(peek().length);
@@ -99,6 +100,7 @@ class Lexer {
   Symbol scan() {
     const Character first = peek();
     if (starts_name(first.code)) return scan_word();
+    if (first.code == '"') return scan_string();
     if (const std::size_t length = number_length(rest_); length != 0) {
       skip_ascii(length);
       return Symbol::number;
@@ -126,6 +128,19 @@ class Lexer {
     const std::string_view before = rest_;
     while (!rest_.empty() && continues_name(peek().code)) skip_character();
     return keyword_of(scanned_since(before));
+  }
+
+  Symbol scan_string() {
+    const Location start = here_;
+    skip_ascii(1);
+    for (bool is_escaped = false; is_escaped || !rest_.starts_with('"'); skip_character()) {
+      if (rest_.empty() || line_break_length(rest_) != 0) {
+        reporter_.fail(start, "this string is not closed by '\"' on its line");
+      }
+      is_escaped = !is_escaped && rest_[0] == '\\';
+    }
+    skip_ascii(1);
+    return Symbol::string;
   }
 
   void drop_candidates_here() {
@@ -168,7 +183,7 @@ class Lexer {
 
   const Reporter& reporter_;
   std::string_view rest_;
-  Location here_{1, 1};
+  Location here_;
   std::vector<Token> tokens_;
   std::vector<Candidate> candidates_;
   std::size_t depth_ = 0;
@@ -176,6 +191,8 @@ class Lexer {
 
 }  // namespace
 
-std::vector<Token> tokenize(const Reporter& reporter) { return Lexer(reporter).run(); }
+std::vector<Token> tokenize(const Reporter& reporter, std::string_view text, Location start) {
+  return Lexer(reporter, text, start).run();
+}
 
 }  // namespace weft::wgsl

@@ -125,6 +125,11 @@ Expression* Parser::primary() {
     expect(Symbol::right_paren);
     return result;
   }
+  if (at(Symbol::string)) {
+    Expression* result = new_expression(Kind::string, peek().location);
+    result->name = advance().text;
+    return result;
+  }
   if (!at(Symbol::number) && !at(Symbol::true_) && !at(Symbol::false_)) expected("an expression");
   const Token& token = advance();
   Expression* result = new_expression(Kind::literal, token.location);
@@ -135,6 +140,7 @@ Expression* Parser::primary() {
 }
 
 Expression* Parser::templated_name() {
+  if (second_symbol() == Symbol::colon_colon) return qualified_name();
   const Word name = identifier();
   Expression* result = new_expression(Kind::name, name.location);
   result->name = name.text;

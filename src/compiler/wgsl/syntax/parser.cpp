@@ -2,24 +2,36 @@
 
 #include <utility>
 
-#include "compiler/wgsl/syntax/lexer.hpp"
-
 namespace weft::wgsl {
 
 using Kind = Declaration::Kind;
 
-Parser::Parser(const Reporter& reporter, Program& program)
-    : reporter_(reporter), program_(program), tokens_(tokenize(reporter)) {}
+Parser::Parser(const Reporter& reporter, Program& program, std::vector<Token> tokens)
+    : reporter_(reporter), program_(program), tokens_(std::move(tokens)) {}
 
-void Parser::parse() {
-  while (at(Symbol::enable) || at(Symbol::requires_) || at(Symbol::diagnostic)) {
-    program_.directives.push_back(directive());
+References Parser::parse() {
+  while (at(Symbol::enable) || at(Symbol::requires_) || at(Symbol::diagnostic) ||
+         at_word("import")) {
+    if (at_word("import")) {
+      advance();
+      import_tree({});
+      expect(Symbol::semicolon);
+    } else {
+      program_.directives.push_back(directive());
+    }
   }
   while (!at(Symbol::end)) {
     if (accept(Symbol::semicolon)) continue;
     program_.globals.push_back(global());
     program_.globals.back()->is_global = true;
   }
+  return std::move(references_);
+}
+
+Expression* Parser::parse_type() {
+  Expression* result = type();
+  if (!at(Symbol::end) || !references_.qualified_names.empty()) expected("a plain type");
+  return result;
 }
 
 bool Parser::accept(Symbol symbol) {
@@ -113,20 +125,18 @@ Declaration* Parser::new_declaration(Kind kind, Word name) {
 
 Declaration* Parser::global() {
   Attributes leading = attributes();
+  if (at_word("import")) {
+    reporter_.fail(peek().location, "'import' must come before all declarations");
+  }
   Declaration* result = nullptr;
   switch (peek().symbol) {
     case Symbol::fn: result = function(); break;
     case Symbol::struct_: result = structure(); break;
     case Symbol::const_assert: result = assertion(); break;
     case Symbol::const_:
-    case Symbol::override_:
     case Symbol::var: result = value_declaration(); break;
-    case Symbol::alias:
-      advance();
-      result = new_declaration(Kind::alias, identifier());
-      expect(Symbol::equal);
-      result->type = type();
-      break;
+    case Symbol::override_: result = host_parameter(); break;
+    case Symbol::alias: result = alias(); break;
     case Symbol::let:
       reporter_.fail(peek().location, "'let' is allowed only inside a function; use 'const'");
     case Symbol::enable:
@@ -137,6 +147,23 @@ Declaration* Parser::global() {
   }
   if (result->kind != Kind::function && result->kind != Kind::structure) expect(Symbol::semicolon);
   result->attributes = std::move(leading);
+  return result;
+}
+
+Declaration* Parser::host_parameter() {
+  const Symbol keyword = second_symbol();
+  if (keyword != Symbol::alias && keyword != Symbol::const_) return value_declaration();
+  advance();
+  Declaration* result = keyword == Symbol::alias ? alias() : value_declaration();
+  result->is_parameter = true;
+  return result;
+}
+
+Declaration* Parser::alias() {
+  advance();
+  Declaration* result = new_declaration(Kind::alias, identifier());
+  expect(Symbol::equal);
+  result->type = type();
   return result;
 }
 

@@ -7,19 +7,41 @@
 
 namespace weft::wgsl {
 
+/// One import, with its collections flattened. A wildcard has the name `*`.
+struct Import {
+  std::vector<Word> path;
+  Word name;
+};
+
+/// A name with `::` in it.
+struct QualifiedName {
+  std::vector<Word> path;
+  Expression* expression = nullptr;
+};
+
+/// What one file wants of other modules.
+struct References {
+  std::vector<Import> imports;
+  std::vector<QualifiedName> qualified_names;
+};
+
 /// Recursive descent over WGSL's grammar. It throws at the first fault.
 class Parser {
  public:
-  /// Prepares to read the reporter's source into `program`.
-  Parser(const Reporter& reporter, Program& program);
+  Parser(const Reporter& reporter, Program& program, std::vector<Token> tokens);
 
-  void parse();
+  /// Adds the tokens' directives and declarations to the program.
+  References parse();
+  /// Reads all the tokens as one type.
+  Expression* parse_type();
 
  private:
   // parser.cpp: tokens, attributes and declarations.
   const Token& peek() const { return tokens_[position_]; }
   bool at(Symbol symbol) const { return peek().symbol == symbol; }
   const Token& advance() { return tokens_[at(Symbol::end) ? position_ : position_++]; }
+  /// The symbol after the next, which is not the end.
+  Symbol second_symbol() const { return tokens_[position_ + 1].symbol; }
   bool accept(Symbol symbol);
   void expect(Symbol symbol);
   [[noreturn]] void expected(std::string_view what) const;
@@ -39,11 +61,19 @@ class Parser {
   Attributes attributes();
   Declaration* new_declaration(Declaration::Kind kind, Word name);
   Declaration* global();
+  Declaration* host_parameter();
+  Declaration* alias();
   Declaration* value_declaration();
   Declaration* assertion();
   Declaration* typed_name(Declaration::Kind kind);
   Declaration* structure();
   Declaration* function();
+
+  // parse_import.cpp
+  bool at_word(std::string_view text) const;
+  void add_segment(std::vector<Word>& path);
+  void import_tree(std::vector<Word> path);
+  Expression* qualified_name();
 
   // parse_expression.cpp
   Expression* new_expression(Expression::Kind kind, Location location);
@@ -78,6 +108,7 @@ class Parser {
   const Reporter& reporter_;
   Program& program_;
   std::vector<Token> tokens_;
+  References references_;
   std::size_t position_ = 0;
   std::uint32_t expression_depth_ = 0;
   std::uint32_t block_depth_ = 0;

@@ -1,5 +1,8 @@
 #include "compiler/wgsl/syntax/resolve.hpp"
 
+#include <algorithm>
+#include <iterator>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -11,9 +14,16 @@ class Resolver {
  public:
   explicit Resolver(const Reporter& reporter) : reporter_(reporter) {}
 
-  void run(Program& program) {
-    for (const Declaration* global : program.globals) declare(*global);
-    for (Declaration* global : program.globals) {
+  // One file: its globals, and what it imports.
+  void run(std::span<Declaration* const> globals, std::span<const ImportedName> imported) {
+    for (const Declaration* global : globals) declare(*global);
+    for (const ImportedName& import : imported) {
+      if (!import.by_wildcard) declare(import);
+    }
+    for (const ImportedName& import : imported) {
+      if (import.by_wildcard) declare(import);
+    }
+    for (Declaration* global : globals) {
       global_ = global;
       visit_head(*global);
       for (Declaration* member : global->members) visit_head(*member);
@@ -29,7 +39,21 @@ class Resolver {
   struct Meaning {
     const Declaration* declaration = nullptr;
     std::size_t depth = 0;
+    bool by_wildcard = false;
+    const Declaration* rival = nullptr;  // What another wildcard gives the same name.
   };
+
+  void declare(const ImportedName& import) {
+    Meaning& meaning = names_[import.name.text];
+    if (meaning.declaration == nullptr) {
+      meaning = {.declaration = import.declaration, .by_wildcard = import.by_wildcard};
+    } else if (!import.by_wildcard) {
+      reporter_.fail(import.name.location, "'{}' is imported, and also declared on line {}",
+                     import.name.text, meaning.declaration->location.line);
+    } else if (meaning.by_wildcard && meaning.declaration != import.declaration) {
+      meaning.rival = import.declaration;
+    }
+  }
 
   void declare(const Declaration& declaration) {
     if (declaration.name.empty()) return;
@@ -60,11 +84,21 @@ class Resolver {
     if (expression == nullptr) return;
     visit(expression->template_arguments);
     visit(expression->operands);
-    if (expression->name.empty()) return;
-    const auto found = names_.find(expression->name);
-    if (found == names_.end() || found->second.declaration == nullptr) return;
-    expression->target = found->second.declaration;
-    if (expression->target->is_global) global_->uses.push_back(expression);
+    // A name with `::` has its target already.
+    if (expression->target == nullptr) expression->target = look_up(*expression);
+    if (expression->target != nullptr && expression->target->is_global) {
+      global_->uses.push_back(expression);
+    }
+  }
+
+  const Declaration* look_up(const Expression& expression) const {
+    const auto found = expression.name.empty() ? names_.end() : names_.find(expression.name);
+    if (found == names_.end()) return nullptr;
+    const Meaning& meaning = found->second;
+    if (meaning.rival == nullptr) return meaning.declaration;
+    reporter_.fail(expression.location, "'{}' is imported from both {} and {}; import one by name",
+                   expression.name, reporter_.source.at(meaning.declaration->location).file,
+                   reporter_.source.at(meaning.rival->location).file);
   }
 
   void visit(const std::vector<Expression*>& expressions) {
@@ -115,6 +149,23 @@ class Resolver {
   std::size_t depth_ = 0;
 };
 
+// The host knows these by their names alone, whichever file they stand in.
+void check_host_names(const Reporter& reporter, const Program& program) {
+  std::unordered_map<std::string_view, const Declaration*> owners;
+  for (const Declaration* global : program.globals) {
+    const std::string_view space =
+        global->template_arguments.empty() ? "" : global->template_arguments[0]->name;
+    const bool is_binding =
+        global->kind == Declaration::Kind::var && space != "private" && space != "workgroup";
+    if (!is_binding && !global->is_parameter && global->kind != Declaration::Kind::override_)
+      continue;
+    const auto [owner, is_new] = owners.emplace(global->name, global);
+    if (is_new) continue;
+    reporter.fail(global->location, "the host cannot tell this '{}' from the one on {}",
+                  global->name, reporter.line_of(owner->second->location, global->location));
+  }
+}
+
 struct Visit {
   const Declaration* declaration;
   std::size_t next_use = 0;
@@ -164,7 +215,17 @@ std::vector<const Declaration*> dependency_order(const Reporter& reporter, const
 }  // namespace
 
 std::vector<const Declaration*> resolve(const Reporter& reporter, Program& program) {
-  Resolver(reporter).run(program);
+  for (std::span<Declaration* const> rest = program.globals; !rest.empty();) {
+    const std::uint32_t file = rest[0]->location.file;
+    const auto end = std::ranges::find_if(
+        rest, [&](const Declaration* global) { return global->location.file != file; });
+    std::vector<ImportedName> imported;
+    std::ranges::copy_if(program.imported, std::back_inserter(imported),
+                         [&](const ImportedName& one) { return one.name.location.file == file; });
+    Resolver(reporter).run({rest.begin(), end}, imported);
+    rest = {end, rest.end()};
+  }
+  if (!reporter.source.imports.empty()) check_host_names(reporter, program);
   return dependency_order(reporter, program);
 }
 

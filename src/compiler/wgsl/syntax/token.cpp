@@ -8,13 +8,13 @@ namespace {
 
 // clang-format off
 constexpr std::string_view spellings[] = {
-    "the end of the source", "a name", "a number", "<", ">",
+    "the end of the source", "a name", "a number", "a string", "<", ">",
     "alias", "break", "case", "const", "const_assert", "continue", "continuing", "default",
     "diagnostic", "discard", "else", "enable", "false", "fn", "for", "if", "let", "loop",
     "override", "requires", "return", "struct", "switch", "true", "var", "while", "_",
     "<<=", ">>=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<", ">>", "++", "--", "&&",
     "||", "->", "==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%", "&", "|", "^", "!", "~",
-    "=", "(", ")", "[", "]", "{", "}", ",", ".", ":", ";", "@",
+    "=", "(", ")", "[", "]", "{", "}", ",", ".", "::", ":", ";", "@",
 };
 
 constexpr std::string_view reserved_words[] = {

@@ -10,7 +10,7 @@ namespace weft::wgsl {
 /// The kinds of token. token.cpp spells each, in this order.
 // clang-format off
 enum class Symbol : std::uint8_t {
-  end, identifier, number, template_open, template_close,
+  end, identifier, number, string, template_open, template_close,
   // Keywords.
   alias, break_, case_, const_, const_assert, continue_, continuing, default_, diagnostic, discard,
   else_, enable, false_, fn, for_, if_, let, loop, override_, requires_, return_, struct_, switch_,
@@ -22,7 +22,7 @@ enum class Symbol : std::uint8_t {
   equal_equal, not_equal, less_equal, greater_equal, less, greater,
   plus, minus, star, slash, percent, and_, or_, xor_, bang, tilde, equal,
   left_paren, right_paren, left_bracket, right_bracket, left_brace, right_brace,
-  comma, period, colon, semicolon, at,
+  comma, period, colon_colon, colon, semicolon, at,
 };
 // clang-format on
 
