@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "array/graph/types.hpp"
 #include "base/format.hpp"
 
 namespace weft::cli {
@@ -136,23 +137,56 @@ std::vector<std::string> real_cells(DType type, const std::vector<double>& value
   return cells;
 }
 
+void align_right(std::vector<std::string>& cells, std::size_t width = 0) {
+  for (const std::string& cell : cells) width = std::max(width, cell.size());
+  for (std::string& cell : cells) cell.insert(0, width - cell.size(), ' ');
+}
+
+std::string with_sign(const std::string& text) { return text.starts_with('-') ? text : "+" + text; }
+
+/// The real parts line up, and so do the imaginary ones.
+std::vector<std::string> complex_cells(DType part, const std::vector<double>& reals,
+                                       const std::vector<double>& imaginaries) {
+  std::vector<std::string> cells = real_cells(part, reals);
+  std::vector<std::string> tails = real_cells(part, imaginaries);
+  for (std::string& tail : tails) {
+    tail = with_sign(tail);
+    tail.insert(tail.find_last_not_of(' ') + 1, "j");
+  }
+  align_right(tails);
+  for (std::size_t i = 0; i < cells.size(); ++i) cells[i] += tails[i];
+  return cells;
+}
+
+std::string complex_text(DType part, const std::byte* bytes) {
+  const auto brief = [&](double value) {
+    const std::string text = real_text(part, value);
+    return text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
+  };
+  const double real = real_at(part, bytes);
+  const std::string tail = brief(real_at(part, bytes + size_of(part))) + "j";
+  return real == 0 && !std::signbit(real) ? tail
+                                          : formatted("({}{})", brief(real), with_sign(tail));
+}
+
 class ArrayPrinter {
  public:
   ArrayPrinter(DType type, std::span<const std::int64_t> shape, std::span<const std::byte> bytes)
       : shape_(shape), summarised_(bytes.size() / size_of(type) > most_shown_whole) {
-    std::vector<double> reals;
+    const DType part = arrays::part_type(type);
+    std::vector<double> reals, imaginaries;
     for (const std::int64_t element : shown_elements()) {
       const std::byte* at = bytes.data() + element * size_of(type);
-      if (is_float(type)) {
-        reals.push_back(real_at(type, at));
+      if (is_float(part)) {
+        reals.push_back(real_at(part, at));
+        if (part != type) imaginaries.push_back(real_at(part, at + size_of(part)));
       } else {
         cells_.push_back(scalar_text(type, at));
       }
     }
     if (is_float(type)) cells_ = real_cells(type, reals);
-    std::size_t width = type == DType::boolean ? std::strlen("False") : 0;
-    for (const std::string& cell : cells_) width = std::max(width, cell.size());
-    for (std::string& cell : cells_) cell.insert(0, width - cell.size(), ' ');
+    if (part != type) cells_ = complex_cells(part, reals, imaginaries);
+    align_right(cells_, type == DType::boolean ? std::strlen("False") : 0);
   }
 
   /// The text of the next sub-array that starts at `axis`.
@@ -239,6 +273,8 @@ std::string scalar_text(DType type, const std::byte* bytes) {
     case DType::u32: return std::to_string(read<std::uint32_t>(bytes));
     case DType::i64: return std::to_string(read<std::int64_t>(bytes));
     case DType::u64: return std::to_string(read<std::uint64_t>(bytes));
+    case DType::c64:
+    case DType::c128: return complex_text(arrays::part_type(type), bytes);
     default: return real_text(type, real_at(type, bytes));
   }
 }

@@ -74,9 +74,10 @@ ZerosValue parse_zeros(std::string_view word, std::string_view text) {
   const std::size_t open = text.find('[');
   const std::optional<DType> dtype = expression::dtype_named(text.substr(0, open));
   if (!dtype) {
-    throw UsageError(formatted(
-        "{}: '{}' is not a type; there are bool, i8 to i64, u8 to u64, f16, bf16, f32 and f64",
-        word, text.substr(0, open)));
+    throw UsageError(
+        formatted("{}: '{}' is not a type; there are bool, i8 to i64, u8 to u64, f16, bf16, f32, "
+                  "f64, c64 and c128",
+                  word, text.substr(0, open)));
   }
   const std::optional<Shape> shape = parse_counts(text.substr(open + 1, text.size() - open - 2));
   if (!shape || !text.ends_with(']')) {

@@ -4,7 +4,9 @@
 
 #include "weft/array.hpp"
 #include "weft/compile.hpp"
+#include "weft/complex.hpp"
 #include "weft/device.hpp"
+#include "weft/elementwise_function.hpp"
 #include "weft/error.hpp"
 #include "weft/expression.hpp"
 #include "weft/kernel_print.hpp"

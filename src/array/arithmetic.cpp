@@ -119,7 +119,7 @@ Array pow(const Operand& a, const Operand& b) {
   const auto shortcut = [&](Function function) {
     return arrays::apply_as("pow", function, {&a}, type, type);
   };
-  if (exponent < 0 && !arrays::is_real(type)) {
+  if (exponent < 0 && arrays::is_integer(type)) {
     fail(ErrorCode::invalid_argument, "pow: an integer cannot be raised to the negative power {}",
          arrays::text_of(*b.number()));
   }

@@ -5,6 +5,7 @@
 #include "array/evaluation/evaluate.hpp"
 #include "array/evaluation/placement.hpp"
 #include "array/evaluation/write.hpp"
+#include "array/graph/types.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -27,7 +28,7 @@ std::optional<DType> only_scalar(const Layout& layout) {
 
 void require_type(std::string_view operation, DType dtype, const BindingInfo& binding) {
   const std::optional<DType> declared = only_scalar(binding.layout);
-  if (!declared || declared == dtype || (declared == DType::u8 && dtype == DType::boolean)) return;
+  if (!declared || declared == (dtype == DType::boolean ? DType::u8 : part_type(dtype))) return;
   fail(ErrorCode::invalid_argument,
        "{}: the variable is {}, but the array's type is {}; convert it with astype", operation,
        binding.layout.type, name_of(dtype));

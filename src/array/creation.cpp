@@ -117,9 +117,8 @@ Array arange(Number start, Number stop, Number step, std::optional<DType> dtype)
     integers = integers && number.kind() != Number::Kind::real && fits(number, DType::i64);
   }
   const Shape shape{range_length(start, stop, step, integers)};
-  const std::int64_t count = checked_count("arange", shape);
-  Operation operation{.form = Operation::Form::positions, .shape = shape};
-  Array values = make_view(make_pending(DType::i64, count, std::move(operation)), shape);
+  checked_count("arange", shape);
+  Array values = positions_of(shape, {0, {1}});
   if (!integers) values = astype(values, DType::f64);
   values = values * step + start;
   return dtype ? astype(values, *dtype) : values;

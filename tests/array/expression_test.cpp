@@ -171,7 +171,7 @@ TEST(Expression, FaultsOfSyntaxAndNamesAreLocated) {
                     {"'open", "1:1", "closing quote"},
                     {"1 + 2a", "1:5", "'2a'"},
                     {"010", "1:1", "'010'"},
-                    {"3j", "1:1", "'3j' is not a real number"},
+                    {"3k", "1:1", "'3k' is not a number"},
                     {"0 < a < 1", "1:7", "do not chain"},
                     {"a and a", "1:3", "(x) & (y)"},
                     {"not a", "1:1", "~(x)"},

@@ -142,7 +142,7 @@ TEST_F(Npy, AFaultyFileIsRefusedWithItsNameAndTheCause) {
       {file_of(dictionary_of("'<f4'", "(0, 4611686018427387904)")), "overflows"},
       {file_of(dictionary_of("'<f4'", "(99999999999999999999,)")), "overflows"},
       {file_of(dictionary_of("'|O'", "(1,)")), "pickled"},
-      {file_of(dictionary_of("'<c8'", "(0,)")), "complex"},
+      {file_of(dictionary_of("'<c32'", "(0,)")), "<c32"},
       {file_of(dictionary_of("''", "(0,)")), "type ''"},
       {file_of(dictionary_of("[('x', '<f4')]", "(0,)")), "structured"},
   };

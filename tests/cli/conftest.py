@@ -78,9 +78,10 @@ def assert_agrees(actual: np.ndarray, expected: Any, ulps: int = 8) -> None:
     """Same type, same shape, and the same values: floats to within `ulps` of the largest."""
     expected = np.asarray(expected)
     assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
-    if expected.dtype.kind != "f":
+    if expected.dtype.kind not in "fc":
         np.testing.assert_array_equal(actual, expected)
         return
     largest = float(np.abs(expected[np.isfinite(expected)]).max(initial=0))
     tolerance = ulps * float(np.finfo(expected.dtype).eps) * largest
-    np.testing.assert_allclose(actual.astype(float), expected.astype(float), rtol=0, atol=tolerance)
+    wide = np.promote_types(expected.dtype, np.float64)
+    np.testing.assert_allclose(actual.astype(wide), expected.astype(wide), rtol=0, atol=tolerance)

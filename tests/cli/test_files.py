@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from conftest import Weft, assert_agrees
 
-TYPES = ["b1", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8"]
+TYPES = ["b1", "i1", "u1", "i2", "u2", "i4", "u4", "i8", "u8", "f2", "f4", "f8", "c8", "c16"]
 CUBE = np.arange(60).reshape(3, 4, 5) % 7
 
 
@@ -67,7 +67,6 @@ FAULTY = {
     "not a .npy": b"1,2,3\n",
     "pickled": bytes_of(np.array([{}], object)),
     "pickle,": pickle.dumps(CUBE),
-    "complex": bytes_of(np.ones(2, complex)),
     "structured": bytes_of(np.zeros(2, [("x", "f4")])),
     "<U3": bytes_of(np.array(["abc"])),
     ".npz": archive(),

@@ -2,6 +2,7 @@
 
 #include "array/codegen/expression.hpp"
 #include "array/codegen/parameters.hpp"
+#include "array/graph/types.hpp"
 #include "base/format.hpp"
 
 namespace weft::arrays {
@@ -65,15 +66,48 @@ std::string run_number(const KernelForm& form, std::string_view port, Access acc
   return form.major_rank == 0 ? "run" : formatted("({}) / RUN + run", row_position(form, port));
 }
 
+// A complex array is bound as its parts, so that a run of it is one access too.
+std::string_view bound_name(DType type) { return memory_name(part_type(type)); }
+
+std::string_view binding_of(std::string_view port, const PortForm& input) {
+  return input.in_place ? "output" : port;
+}
+
+std::string picker(std::string_view port, const PortForm& input) {
+  const std::string body =
+      is_complex(input.dtype)
+          ? formatted("let parts = loadRun<2>(&{}, at);\n  return vec2(parts[0], parts[1])",
+                      binding_of(port, input))
+          : formatted("return {}[at]", port);
+  return formatted("fn pick_{}(at: Index) -> {} {{\n  {};\n}}\n", port, memory_name(input.dtype),
+                   body);
+}
+
+std::string complex_run_loader(const KernelForm& form, std::string_view port,
+                               const PortForm& input) {
+  const auto pair = [](std::size_t k) {
+    return formatted("vec2(parts[{}], parts[{}])", 2 * k, 2 * k + 1);
+  };
+  return formatted(
+      "fn load_{}(run: Index) -> array<{}, RUN> {{\n"
+      "  let parts = loadRun<2 * RUN>(&{}, run);\n  return array({});\n}}\n",
+      port, memory_name(input.dtype), binding_of(port, input), listed(form.run, pair));
+}
+
 std::string load(const KernelForm& form, std::string_view port, const PortForm& input) {
-  const std::string_view binding = input.in_place ? "output" : port;
+  if (input.given) return "given";
+  if (input.table) return formatted("{}()", memory_name(input.dtype));
+  const std::string_view binding = binding_of(port, input);
   const auto element = [&](std::size_t k) {
     const std::string place = position(form, port, k);
+    if (is_complex(input.dtype)) return formatted("pick_{}({})", port, place);
     return input.positions ? formatted("i64({})", place) : formatted("{}[{}]", binding, place);
   };
   if (input.access == Access::repeat) return element(0);
   if (input.access == Access::gather) return formatted("array({})", listed(form.run, element));
-  if (input.whole_runs) return formatted("load_{}({})", port, run_number(form, port, input.access));
+  if (input.whole_runs || is_complex(input.dtype)) {
+    return formatted("load_{}({})", port, run_number(form, port, input.access));
+  }
   return formatted("loadRun<RUN>(&{}, {})", binding, run_number(form, port, input.access));
 }
 
@@ -88,15 +122,61 @@ std::string whole_run_loader(const KernelForm& form, std::string_view port, std:
 }
 
 std::string output_binding(const PortForm& output) {
-  return formatted("var<storage, read_write> output: array<{}>;\n", memory_name(output.dtype));
+  return formatted("var<storage, read_write> output: array<{}>;\n", bound_name(output.dtype));
 }
 
-std::string stored(std::string_view value, const KernelForm& form, const PortForm& output) {
-  if (form.value == output.dtype && size_of(output.dtype) >= 4) return std::string(value);
-  return formatted("{}({})", memory_name(output.dtype), value);
+// The binding of an input, and the functions that read it.
+std::string input_declarations(const KernelForm& form, std::string_view port,
+                               const PortForm& input) {
+  const std::string_view type = memory_name(input.dtype);
+  if (input.given) return formatted("var<private> given: {};\n", type);
+  if (input.positions) return {};
+  std::string text;
+  if (!input.in_place) {
+    text = formatted("var<storage, read> {}: array<{}>;\n", port, bound_name(input.dtype));
+  }
+  const bool complex = is_complex(input.dtype);
+  if (complex && (input.access == Access::dense || input.access == Access::run)) {
+    return text + complex_run_loader(form, port, input);
+  }
+  if (complex || input.table) return text + picker(port, input);
+  return input.whole_runs ? text + whole_run_loader(form, port, type) : text;
+}
+
+// `value` as it is in memory; of a complex one, the two parts.
+std::string stored_parts(std::string_view value, DType from, DType to) {
+  return is_complex(to) ? formatted("{0}.x, {0}.y", value) : stored(value, from, to);
+}
+
+std::string element_store(std::string_view place, std::string_view value, DType from, DType to) {
+  const std::string parts = stored_parts(value, from, to);
+  return is_complex(to) ? formatted("storeRun(&output, {}, array({}))", place, parts)
+                        : formatted("output[{}] = {}", place, parts);
 }
 
 }  // namespace
+
+std::string stored(std::string_view value, DType from, DType to) {
+  if (from == to && size_of(to) >= 4) return std::string(value);
+  return formatted("{}({})", memory_name(to), value);
+}
+
+std::string update_function(Function function, DType type) {
+  std::string element(bound_name(type));
+  std::string body = element_store("at", "value.element", type, type);
+  if (function != Function::scatter_store) {
+    element = formatted("atomic<{}>", element);
+    body = is_complex(type) ? "atomicAdd(&output[2 * at], value.element.x);\n"
+                              "  atomicAdd(&output[2 * at + 1], value.element.y)"
+                            : formatted("atomic{}(&output[at], value.element)",
+                                        function == Function::scatter_add ? "Add" : "Max");
+  }
+  return formatted(
+      "alias Element = {};\nstruct Value {{\n  position: i64,\n  element: Element,\n}}\n"
+      "var<storage, read_write> output: array<{}>;\n"
+      "fn update(value: Value) {{\n  let at = Index(value.position);\n  {};\n}}\n",
+      register_name(type), element, body);
+}
 
 std::string unravel_functions(const KernelForm& form) {
   return unravel_function("major", form.major_rank) + unravel_function("minor", form.minor_rank);
@@ -108,10 +188,7 @@ std::string input_functions(const KernelForm& form, std::span<const PortForm> in
   for (std::size_t number = 0; number < inputs.size(); ++number) {
     const PortForm& input = inputs[number];
     const std::string_view name = input_name(number), type = memory_name(input.dtype);
-    if (!input.positions && !input.in_place) {
-      bindings += formatted("var<storage, read> {}: array<{}>;\n", name, type);
-    }
-    if (input.whole_runs) bindings += whole_run_loader(form, name, type);
+    bindings += input_declarations(form, name, input);
     members += input.access == Access::repeat ? formatted("  {}: {},\n", name, type)
                                               : formatted("  {}: array<{}, RUN>,\n", name, type);
     loads += formatted("\n    {},", load(form, name, input));
@@ -134,16 +211,18 @@ std::string input_functions(const KernelForm& form, std::span<const PortForm> in
 }
 
 std::string store_function(const KernelForm& form, const PortForm& output) {
-  const std::string values = listed(
-      form.run, [&](std::size_t k) { return stored(formatted("values[{}]", k), form, output); });
+  const std::string values = listed(form.run, [&](std::size_t k) {
+    return stored_parts(formatted("values[{}]", k), form.value, output.dtype);
+  });
   // The schedule gathers into an output only where a run is one element.
   const std::string statement =
       output.access == Access::gather
-          ? formatted("output[{}] = {}", position(form, "output", 0), values)
+          ? element_store(position(form, "output", 0), "values[0]", form.value, output.dtype)
           : formatted("storeRun(&output, {}, array({}))", run_number(form, "output", output.access),
                       values);
   return output_binding(output) +
-         formatted("fn store(run: Index, values: array<Value, RUN>) {{\n{}  {};\n}}\n",
+         formatted("fn store({}run: Index, values: array<Value, RUN>) {{\n{}  {};\n}}\n",
+                   form.skeleton == Skeleton::softmax ? "major: Index, " : "",
                    index_declarations(form, false), statement);
 }
 
@@ -158,8 +237,9 @@ std::string deliver_function(const KernelForm& form, const PortForm& output) {
       text += "var<storage, read> partials: array<State>;\n";
     }
     if (form.major_rank > 0) body = "  let row = unravel_major(major);\n";
-    body += formatted("  let column0 = unravel_minor(minor);\n  output[{}] = {};\n",
-                      position(form, "output", 0), stored("finish(state)", form, output));
+    body +=
+        formatted("  let column0 = unravel_minor(minor);\n  let result = finish(state);\n  {};\n",
+                  element_store(position(form, "output", 0), "result", form.value, output.dtype));
   }
   return text +
          formatted("fn deliver(major: Index, minor: Index, slot: Index, state: State) {{\n{}}}\n",

@@ -16,7 +16,14 @@ std::string unravel_functions(const KernelForm& form);
 /// it; and `compute(inputs)`, which gives the run's values by `element`.
 std::string input_functions(const KernelForm& form, std::span<const PortForm> inputs);
 
-/// The output's binding, and `store(run, values)`.
+/// The output's binding, `Value` as a position and an element, and `update(value)`, which does what
+/// `function` says there.
+std::string update_function(Function function, DType type);
+
+/// The WGSL for `value`, which is in the register of `from`, as `to` is in memory.
+std::string stored(std::string_view value, DType from, DType to);
+
+/// The output's binding, and `store(run, values)`; with rows, `store(major, run, values)`.
 std::string store_function(const KernelForm& form, const PortForm& output);
 
 /// The bindings of the output and of the partial states, and `deliver(major, minor, slot, state)`,

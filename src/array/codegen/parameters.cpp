@@ -16,10 +16,11 @@ Number neutral(Fold fold, DType type) {
   constexpr double infinity = std::numeric_limits<double>::infinity();
   if (fold == Fold::sum || fold == Fold::mean) return 0;
   if (fold == Fold::prod) return 1;
-  if (is_real(type)) return fold == Fold::min ? infinity : -infinity;
+  const bool least = fold == Fold::min || fold == Fold::argmin;
+  if (is_real(type)) return least ? infinity : -infinity;
   const bool is_signed = kind_of(type) == Kind::signed_integer;
   const std::uint64_t greatest = UINT64_MAX >> (64 - 8 * size_of(type) + (is_signed ? 1 : 0));
-  if (fold == Fold::min) return greatest;
+  if (least) return greatest;
   return is_signed ? static_cast<std::int64_t>(~greatest) : 0;
 }
 
@@ -45,7 +46,12 @@ Parameters::Parameters(const Schedule& schedule, const Program& program)
   for (int axis = 1; axis < schedule.form.minor_rank; ++axis) {
     add_index({.name = "minor", .number = axis}, schedule.minor[axis]);
   }
-  if (schedule.form.skeleton != Skeleton::map) add_reduction(schedule);
+  const Skeleton skeleton = schedule.form.skeleton;
+  if (scatters(skeleton)) {
+    add_index({.name = "splits"}, schedule.splits);
+  } else if (skeleton != Skeleton::map && skeleton != Skeleton::epilogue) {
+    add_reduction(schedule);
+  }
   for (std::size_t number = 0; number < schedule.inputs.size(); ++number) {
     add_port(input_name(number), schedule.inputs[number]);
   }
@@ -63,7 +69,7 @@ std::string Parameters::declaration() const {
   for (const Member& member : members_) {
     text +=
         formatted("  {}{}{}{}: {},\n", member.owner, member.owner.empty() ? "" : "_", member.name,
-                  member.number < 0 ? "" : std::to_string(member.number), name_of(member.type));
+                  member.number < 0 ? "" : std::to_string(member.number), wgsl_name(member.type));
   }
   return text + "}\nvar<immediate> params: Parameters;\n";
 }
@@ -71,9 +77,10 @@ std::string Parameters::declaration() const {
 void Parameters::add(Member member, std::uint64_t bits) {
   const std::size_t size = size_of(member.type);
   const std::size_t offset = round_up(bytes_.size(), size);
+  const std::size_t part = size_of(part_type(member.type));
   const auto narrow = static_cast<std::uint32_t>(bits);
   bytes_.resize(offset + size);
-  std::memcpy(&bytes_[offset], size == 4 ? static_cast<const void*>(&narrow) : &bits, size);
+  std::memcpy(&bytes_[offset], part == 4 ? static_cast<const void*>(&narrow) : &bits, part);
   alignment_ = std::max(alignment_, size);
   members_.push_back(member);
 }
@@ -86,7 +93,7 @@ void Parameters::add_index(Member member, std::int64_t value) {
 
 void Parameters::add_port(std::string_view name, const Port& port) {
   const bool dense = port.form.access == Access::dense;
-  if (dense && port.major.empty()) return;
+  if ((dense && port.major.empty()) || port.form.table || port.form.given) return;
   add_index({name, "offset"}, port.offset);
   for (std::size_t axis = 0; axis < port.major.size(); ++axis) {
     add_index({name, "major", static_cast<int>(axis)}, port.major[axis]);

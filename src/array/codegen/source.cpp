@@ -1,5 +1,6 @@
 #include "array/codegen/source.hpp"
 
+#include <algorithm>
 #include <type_traits>
 
 #include "array/codegen/accesses.hpp"
@@ -18,8 +19,9 @@ void append_bytes(std::string& key, std::span<const T> values) {
 }
 
 std::string_view skeleton_file(Skeleton skeleton) {
-  constexpr std::string_view names[] = {"map.wgsl", "reduce_rows.wgsl", "reduce_columns.wgsl",
-                                        "reduce_partials.wgsl"};
+  constexpr std::string_view names[] = {
+      "map.wgsl",     "reduce_rows.wgsl", "reduce_columns.wgsl", "reduce_partials.wgsl",
+      "softmax.wgsl", "scatter.wgsl",     "tally.wgsl",          "epilogue.wgsl"};
   return kernel_file(names[static_cast<std::size_t>(skeleton)]);
 }
 
@@ -33,26 +35,46 @@ Function combining_function(Fold fold) {
 }
 
 std::string fold_definitions(const KernelForm& form, ExpressionWriter& writer) {
+  if (finds_place(form.fold)) {
+    return formatted("fn reaches(a: Value, b: Value) -> bool {{\n  return a {}= b;\n}}\n{}{}",
+                     form.fold == Fold::argmin ? '<' : '>', kernel_file("fold_place.wgsl"),
+                     kernel_file("lane_tree.wgsl"));
+  }
   const Function function = combining_function(form.fold);
   const std::string arguments[] = {"a", "b"};
   std::string text = formatted("fn combine(a: Value, b: Value) -> Value {{\n  return {};\n}}\n",
                                writer.call(function, form.value, arguments));
-  text += kernel_file("trees.wgsl");
-  if (function != Function::add || !is_real(form.value)) {
+  text.append(kernel_file("tile_tree.wgsl")).append(kernel_file("lane_tree.wgsl"));
+  if (function != Function::add || !is_inexact(form.value)) {
     return text.append(kernel_file("fold_plain.wgsl"));
   }
-  text += formatted("const LARGEST: Value = {};\n", largest_literal(form.value));
+  text += formatted("const LARGEST = Value({});\n", largest_literal(part_type(form.value)));
+  if (is_complex(form.value)) return text.append(kernel_file("fold_complex_sum.wgsl"));
   text += kernel_file("pair.wgsl");
   return text.append(
       kernel_file(form.fold == Fold::logsumexp ? "fold_logsumexp.wgsl" : "fold_sum.wgsl"));
 }
 
-bool uses_f16(const KernelSpec& spec) {
-  bool found = spec.output.dtype == DType::f16;
-  for (const Step& step : spec.steps) {
-    found = found || step.takes == DType::f16 || step.gives == DType::f16;
+// What the skeleton needs to put its values away.
+std::string output_definitions(const KernelSpec& spec, ExpressionWriter& writer) {
+  const KernelForm& form = spec.form;
+  if (scatters(form.skeleton)) {
+    return formatted("const SLOTS = {}u;\n", tally_slots) +
+           update_function(spec.steps.back().function, form.value);
   }
-  return found;
+  const std::string value = formatted("alias Value = {};\n", register_name(form.value));
+  switch (form.skeleton) {
+    case Skeleton::map: return value + store_function(form, spec.output);
+    case Skeleton::softmax:
+      return formatted("{}const TEAM = {}u;\nconst LOGARITHM = {};\n{}", value, form.team,
+                       form.fold == Fold::log_softmax, store_function(form, spec.output));
+    case Skeleton::epilogue: {
+      const DType given = std::ranges::find(spec.inputs, true, &PortForm::given)->dtype;
+      return formatted("{}alias Computed = {};\nalias Given = {};\nalias Stored = {};\n", value,
+                       register_name(given), memory_name(given), memory_name(form.value));
+    }
+    default: return value + deliver_function(form, spec.output) + fold_definitions(form, writer);
+  }
 }
 
 std::string file_name(const KernelSpec& spec) {
@@ -65,7 +87,8 @@ std::string file_name(const KernelSpec& spec) {
   }
   if (count > most_named) functions += formatted(",+{}", count - most_named);
   const std::string_view type = name_of(spec.output.dtype);
-  if (spec.form.skeleton == Skeleton::map) {
+  const Skeleton skeleton = spec.form.skeleton;
+  if (skeleton == Skeleton::map || skeleton == Skeleton::epilogue || scatters(skeleton)) {
     return formatted("{}.{}", count > 0 ? functions : "copy", type);
   }
   if (count == 0) return formatted("{}.{}", name_of(spec.form.fold), type);
@@ -88,9 +111,8 @@ std::string KernelSpec::key() const {
 KernelSource generate(const KernelSpec& spec, const Parameters& parameters) {
   const KernelForm& form = spec.form;
   ExpressionWriter writer;
-  std::string text = uses_f16(spec) ? "enable f16;\n" : "";
-  text += formatted("alias Index = {};\nalias Value = {};\n", form.wide ? "u64" : "u32",
-                    register_name(form.value));
+  std::string text = spec.output.dtype == DType::f16 || uses_f16(spec.steps) ? "enable f16;\n" : "";
+  text += formatted("alias Index = {};\n", form.wide ? "u64" : "u32");
   text += formatted("const GROUP = {}u;\nconst RUN = {};\nconst LOADS = {};\n", form.group,
                     int{form.run}, int{form.loads});
   text += parameters.declaration() + unravel_functions(form);
@@ -98,12 +120,7 @@ KernelSource generate(const KernelSpec& spec, const Parameters& parameters) {
     text += writer.element_function(spec.steps, form.value);
     text += input_functions(form, spec.inputs);
   }
-  if (form.skeleton == Skeleton::map) {
-    text += store_function(form, spec.output);
-  } else {
-    text += deliver_function(form, spec.output);
-    text += fold_definitions(form, writer);
-  }
+  text += output_definitions(spec, writer);
   text += writer.definitions();
   text += skeleton_file(form.skeleton);
   return {file_name(spec), std::move(text)};

@@ -19,6 +19,7 @@ struct Task {
   StoragePtr storage;
   Device preferred;
   std::optional<Program> program{};
+  std::optional<std::size_t> producer{};  // The leaf whose kernel is to run the program too.
 };
 
 Program program_of(const StoragePtr& storage) {
@@ -36,6 +37,47 @@ Program program_of(const StoragePtr& storage) {
   return fuse(operation.shape, storage, {0, dense_strides(operation.shape)});
 }
 
+// Whether `result` is the only way to reach `source`, and no leaf of its `program` is on that way.
+bool only_feeds(Storage& source, const Storage& result, const Program& program) {
+  std::vector<Storage*> reached{&source};
+  for (std::size_t next = 0; next < reached.size(); ++next) {
+    if (reached[next]->views > 0 || reached.size() > program.steps.size()) return false;
+    for (const StoragePtr& reader : pending_readers(*reached[next])) {
+      if (std::ranges::count(program.leaves, reader, &Leaf::storage) > 0) return false;
+      if (reader.get() == &result || std::ranges::count(reached, reader.get()) > 0) continue;
+      reached.push_back(reader.get());
+    }
+  }
+  return true;
+}
+
+// A leaf that is a pending primitive, and can run `program` as its epilogue. Nothing else may need
+// its elements, or it would have to run again.
+std::optional<std::size_t> find_producer(const Storage& result, const Program& program) {
+  if (result.operation->form != Operation::Form::elementwise) return std::nullopt;
+  for (std::size_t number = 0; number < program.leaves.size(); ++number) {
+    const Leaf& leaf = program.leaves[number];
+    const std::optional<Operation>& operation = leaf.storage->operation;
+    if (operation && operation->primitive && operation->primitive->fused && !leaf.table &&
+        operation->shape == program.shape && leaf.walk.offset == 0 &&
+        is_dense(program.shape, leaf.walk.strides) &&
+        std::ranges::count(program.leaves, leaf.storage, &Leaf::storage) == 1 &&
+        only_feeds(*leaf.storage, result, program)) {
+      return number;
+    }
+  }
+  return std::nullopt;
+}
+
+// The program's leaves, with the producer's inputs in place of the producer.
+Program needs_of(const Task& task) {
+  Program needs{.leaves = task.program->leaves};
+  const StoragePtr producer = needs.leaves[*task.producer].storage;
+  needs.leaves.erase(needs.leaves.begin() + static_cast<std::ptrdiff_t>(*task.producer));
+  for (Leaf& leaf : program_of(producer).leaves) needs.leaves.push_back(std::move(leaf));
+  return needs;
+}
+
 // The oldest goes on top, so that the newer ones find its elements and do not compute it again.
 void push_pending_leaves(std::vector<Task>& stack, const Program& program,
                          const Device& preferred) {
@@ -47,48 +89,83 @@ void push_pending_leaves(std::vector<Task>& stack, const Program& program,
             [](const Task& a, const Task& b) { return a.storage->serial > b.storage->serial; });
 }
 
-void launch_primitive(const Device& device, const Operation& operation, const RawBuffer& output) {
+std::vector<Placed> placed_inputs(const Operation& operation) {
   std::vector<Placed> inputs;
   for (std::size_t number = 0; number < operation.inputs.size(); ++number) {
     const Storage& storage = *operation.inputs[number].storage;
     inputs.push_back({storage.buffer, storage.dtype, operation.primitive->shapes[number],
                       operation.inputs[number].walk, storage.address % run_bytes == 0});
   }
-  operation.primitive->launch(device, inputs, output);
+  return inputs;
 }
 
-// The storage changes only once the work is queued, so after an error it is still pending.
-void run(const Task& task) {
-  Storage& storage = *task.storage;
-  const Program& program = *task.program;
-  Device device = device_for(program, task.preferred);
+Device ready_device(const Program& program, const Device& preferred) {
+  Device device = device_for(program, preferred);
   if (!device) device = default_device();
   move_leaves(program, device);
-  RawBuffer buffer = allocate_for(storage, device);
-  if (storage.count > 0 && storage.operation->primitive) {
-    launch_primitive(device, *storage.operation, buffer);
-  } else if (storage.count > 0 && storage.operation->form == Operation::Form::reduction) {
-    launch_reduction(device, program, storage, buffer);
-  } else if (storage.count > 0) {
-    launch_map(device, program, storage, buffer, {0, dense_strides(program.shape)});
-  }
+  return device;
+}
+
+void settle(Storage& storage, RawBuffer buffer, const Device& device) {
   storage.buffer = std::move(buffer);
   storage.device = device;
   storage.provisional = storage.provisional && device.info().backend == Backend::cpu;
   storage.operation.reset();
 }
 
+// Runs the task in its producer's kernel, unless the producer declines.
+bool run_as_epilogue(const Task& task) {
+  Storage& storage = *task.storage;
+  const Operation& producer = *task.program->leaves[*task.producer].storage->operation;
+  const Device device = ready_device(needs_of(task), task.preferred);
+  RawBuffer buffer = allocate_for(storage, device);
+  const auto launch = [&](const Epilogue& epilogue) {
+    return producer.primitive->fused(device, placed_inputs(producer), buffer, epilogue);
+  };
+  if (!launch_with_epilogue(device, *task.program, *task.producer, storage, launch)) return false;
+  settle(storage, std::move(buffer), device);
+  return true;
+}
+
+// The storage changes only once the work is queued, so after an error it is still pending.
+void run(const Task& task) {
+  Storage& storage = *task.storage;
+  const Program& program = *task.program;
+  const Device device = ready_device(program, task.preferred);
+  RawBuffer buffer = allocate_for(storage, device);
+  if (storage.count > 0 && storage.operation->primitive) {
+    storage.operation->primitive->launch(device, placed_inputs(*storage.operation), buffer);
+  } else if (storage.count > 0 && storage.operation->form == Operation::Form::reduction) {
+    launch_reduction(device, program, storage, buffer);
+  } else if (storage.count > 0) {
+    launch_map(device, program, storage, buffer, {0, dense_strides(program.shape)});
+  }
+  settle(storage, std::move(buffer), device);
+}
+
 void run_all(std::vector<Task> stack) {
   while (!stack.empty()) {
-    const std::size_t top = stack.size() - 1;
-    if (stack[top].storage->operation && !stack[top].program) {
-      Program program = program_of(stack[top].storage);
-      push_pending_leaves(stack, program, device_for(program, stack[top].preferred));
-      stack[top].program = std::move(program);
+    Task task = std::move(stack.back());
+    stack.pop_back();
+    if (!task.storage->operation) continue;
+    if (!task.program) {
+      task.program = program_of(task.storage);
+      task.producer = find_producer(*task.storage, *task.program);
+    } else if (!task.producer) {
+      run(task);
+      continue;
+    } else if (run_as_epilogue(task)) {
+      continue;
     } else {
-      if (stack[top].storage->operation) run(stack[top]);
-      stack.pop_back();
+      task.producer.reset();
     }
+    const std::size_t place = stack.size();
+    stack.emplace_back();
+    const std::optional<Program> needs =
+        task.producer ? std::optional(needs_of(task)) : std::nullopt;
+    const Program& program = needs ? *needs : *task.program;
+    push_pending_leaves(stack, program, device_for(program, task.preferred));
+    stack[place] = std::move(task);
   }
 }
 

@@ -10,7 +10,8 @@ namespace {
 // Bounds on one kernel, for the sake of its parameters, its registers and its time to compile.
 constexpr std::size_t most_functions = 64;
 constexpr int most_cost = 160;
-static_assert(3 * most_functions + 1 <= UINT8_MAX, "steps are numbered by bytes");
+constexpr std::size_t most_steps = 3 * most_functions + 1;
+static_assert(most_steps <= UINT8_MAX, "steps are numbered by bytes");
 
 // Past this many elements, a further kernel costs less than repeating a broadcast expression.
 constexpr std::int64_t large_count = std::int64_t{1} << 18;
@@ -65,7 +66,7 @@ class Fuser {
   Fuser(const Shape& shape, const StoragePtr& storage, const Walk& walk) {
     program_.shape = shape;
     terms_.reserve(8);
-    find_or_add(storage, walk);
+    find_or_add(storage, walk, false);
   }
 
   Program run() {
@@ -76,7 +77,7 @@ class Fuser {
       for (; !open_.empty() && terms_[open_.back()].storage.get() == newest; open_.pop_back()) {
         uses.push_back(open_.back());
       }
-      const bool fused = should_fuse(*newest, uses.size()) && split_all(uses);
+      const bool fused = should_fuse(*newest, uses.size()) && !any_table(uses) && split_all(uses);
       for (const std::size_t use : uses) {
         if (fused) expand(use);
         terms_[use].fused = fused;
@@ -93,33 +94,40 @@ class Fuser {
   struct Term {
     StoragePtr storage;
     Walk walk;
+    bool table = false;
     std::vector<Walk> parts;  // From `split_walk`, if the operation has several axes.
-    std::array<std::size_t, 3> arguments{};
+    std::array<std::size_t, most_arguments> arguments{};
     bool fused = false;
     std::uint8_t step = 0;
   };
 
-  std::size_t find_or_add(const StoragePtr& storage, Walk walk) {
+  std::size_t find_or_add(const StoragePtr& storage, Walk walk, bool table) {
     auto place = open_.begin();
     for (; place != open_.end() && terms_[*place].storage->serial <= storage->serial; ++place) {
-      if (terms_[*place].storage == storage && terms_[*place].walk == walk) return *place;
+      const Term& term = terms_[*place];
+      if (term.storage == storage && term.walk == walk && term.table == table) return *place;
     }
     open_.insert(place, terms_.size());
-    terms_.push_back({storage, std::move(walk)});
+    terms_.push_back({storage, std::move(walk), table});
     return terms_.size() - 1;
   }
 
   bool should_fuse(const Storage& storage, std::size_t uses) const {
     if (!storage.operation || storage.operation->form != Operation::Form::elementwise) return false;
     const Operation& operation = *storage.operation;
-    const int cost = info_of(operation.function).cost;
+    const int cost = cost_of(operation.function, operation.takes);
     const std::size_t arrays = std::count_if(operation.inputs.begin(), operation.inputs.end(),
                                              [](const Input& input) { return input.storage; });
     const std::int64_t count = count_of(program_.shape);
     if (cost > 2 && count >= large_count && storage.count <= count / 4) return false;
     return functions_ + uses <= most_functions &&
+           steps_ + uses * operation.inputs.size() <= most_steps &&
            leaves_ + open_.size() + uses * arrays <= most_leaves &&
            program_.cost + static_cast<int>(uses) * cost <= most_cost;
+  }
+
+  bool any_table(const std::vector<std::size_t>& uses) const {
+    return std::ranges::any_of(uses, [&](std::size_t use) { return terms_[use].table; });
   }
 
   bool split_all(const std::vector<std::size_t>& uses) {
@@ -137,13 +145,15 @@ class Fuser {
   void expand(std::size_t use) {
     const Operation& operation = *terms_[use].storage->operation;
     ++functions_;
-    program_.cost += info_of(operation.function).cost;
+    steps_ += operation.inputs.size();
+    program_.cost += cost_of(operation.function, operation.takes);
     for (std::size_t number = 0; number < operation.inputs.size(); ++number) {
       const Input& input = operation.inputs[number];
       if (!input.storage) continue;
       const Term& term = terms_[use];
       const auto parts = term.parts.empty() ? std::span(&term.walk, 1) : std::span(term.parts);
-      const std::size_t found = find_or_add(input.storage, compose(program_.shape, parts, input));
+      const std::size_t found =
+          find_or_add(input.storage, compose(program_.shape, parts, input), input.table);
       terms_[use].arguments[number] = found;
     }
   }
@@ -159,8 +169,9 @@ class Fuser {
     if (!term.fused) {
       step.source = Step::Source::leaf;
       step.arguments[0] = static_cast<std::uint8_t>(program_.leaves.size());
-      const bool positions = operation && operation->form == Operation::Form::positions;
-      program_.leaves.push_back({term.storage, std::move(term.walk), positions});
+      const bool positions =
+          operation && operation->form == Operation::Form::positions && !term.table;
+      program_.leaves.push_back({term.storage, std::move(term.walk), positions, term.table});
       term.step = add_step(step);
       return;
     }
@@ -169,9 +180,8 @@ class Fuser {
     for (std::size_t number = 0; number < operation->inputs.size(); ++number) {
       const Input& input = operation->inputs[number];
       step.arguments[number] =
-          input.storage
-              ? terms_[term.arguments[number]].step
-              : add_number(input.bits, Operation::argument_type(step.function, step.takes, number));
+          input.storage ? terms_[term.arguments[number]].step
+                        : add_number(input.bits, argument_type(step.function, step.takes, number));
     }
     term.step = add_step(step);
   }
@@ -188,6 +198,7 @@ class Fuser {
   std::vector<std::size_t> closed_;  // The others, each before its arguments.
   std::size_t functions_ = 0;
   std::size_t leaves_ = 0;
+  std::size_t steps_ = 1;  // At most; each argument may be one.
 };
 
 }  // namespace

@@ -16,12 +16,12 @@ struct Step {
   /// Where the value comes from.
   enum class Source : std::uint8_t { leaf, number, function };
 
-  Source source = Source::function;
   Function function = Function::copy;
+  Source source = Source::function;
   DType takes = DType::f32;  ///< The type that a function's arguments are converted to.
   DType gives = DType::f32;
   /// Earlier steps for a function; otherwise the first is the place of the leaf or the number.
-  std::array<std::uint8_t, 3> arguments{};
+  std::array<std::uint8_t, most_arguments> arguments{};
 };
 
 /// An array that a fused expression reads.
@@ -29,6 +29,7 @@ struct Leaf {
   StoragePtr storage;
   Walk walk;               ///< Over the program's `shape`.
   bool positions = false;  ///< Whether each element is its own position, and so needs no memory.
+  bool table = false;      ///< As in `Input`.
 };
 
 /// An expression to compute at each index of `shape`.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "array/codegen/source.hpp"
+#include "array/graph/primitive.hpp"
 #include "weft/device.hpp"
 
 namespace weft::arrays {
@@ -13,6 +14,9 @@ namespace weft::arrays {
 /// The kernel for `spec` on `device`. Its source is generated only the first time. The caller
 /// holds `lock_graph`.
 Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameters& parameters);
+
+/// The epilogue for `spec`, without its arguments. The caller holds `lock_graph`.
+Epilogue find_epilogue(const KernelSpec& spec, const Parameters& parameters);
 
 /// The kernel made of `prelude`, which declares its types and tuning constants, followed by `files`
 /// of kernels/. `name` shows in profiles. The caller holds `lock_graph`.

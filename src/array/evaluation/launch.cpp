@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
 #include <vector>
 
 #include "array/evaluation/kernel_table.hpp"
@@ -14,17 +15,20 @@ RawBuffer bound_part(const RawBuffer& buffer, const Port& port) {
   return buffer.slice_bytes(port.reach.first * size, port.reach.count() * size);
 }
 
+// The spec for `schedule`, which refers to the forms that this puts in `inputs`.
+KernelSpec spec_of(const Program& program, const Schedule& schedule,
+                   std::span<PortForm, most_leaves> inputs) {
+  std::ranges::transform(schedule.inputs, inputs.begin(), &Port::form);
+  return {schedule.form, schedule.output.form, inputs.first(schedule.inputs.size()), program.steps};
+}
+
 // One dispatch, from its schedule to its arguments.
 class Dispatch {
  public:
   Dispatch(const Device& device, const Program& program, const Schedule& schedule)
       : program_(program), schedule_(schedule), parameters_(schedule, program) {
     std::array<PortForm, most_leaves> inputs;
-    std::transform(schedule.inputs.begin(), schedule.inputs.end(), inputs.begin(),
-                   [](const Port& input) { return input.form; });
-    const KernelSpec spec{schedule.form, schedule.output.form,
-                          std::span(inputs).first(schedule.inputs.size()), program.steps};
-    kernel_ = find_kernel(device, spec, parameters_);
+    kernel_ = find_kernel(device, spec_of(program, schedule, inputs), parameters_);
   }
 
   // The bytes of states that a first stage writes.
@@ -73,7 +77,9 @@ void launch_reduction(const Device& device, const Program& program, const Storag
                       const RawBuffer& buffer) {
   const Tuning tuning = tuning_for(device.info());
   const Schedule schedule =
-      schedule_reduction(program, output, tuning, device.info().compute_units);
+      normalizes(output.operation->fold)
+          ? schedule_softmax(program, output, tuning, device.info().limits)
+          : schedule_reduction(program, output, tuning, device.info().compute_units);
   if (!schedule.form.partial) {
     Dispatch(device, program, schedule).run(buffer);
     return;
@@ -89,6 +95,31 @@ void launch_reduction(const Device& device, const Program& program, const Storag
       device.allocate(first.partial_bytes(), {.label = "partials", .zeroed = false});
   first.run(buffer, partials);
   second.run(buffer, partials);
+}
+
+void launch_scatter(const Device& device, const Program& program, const Storage& output) {
+  const Schedule schedule = schedule_scatter(program, output, tuning_for(device.info()));
+  Dispatch(device, program, schedule).run(output.buffer);
+}
+
+bool launch_with_epilogue(const Device& device, const Program& program, std::size_t given,
+                          const Storage& output,
+                          const std::function<bool(const Epilogue&)>& launch) {
+  const Schedule schedule = schedule_epilogue(program, given, output, tuning_for(device.info()));
+  const Parameters parameters(schedule, program);
+  std::array<PortForm, most_leaves> forms;
+  Epilogue epilogue = find_epilogue(spec_of(program, schedule, forms), parameters);
+  epilogue.arguments.emplace_back("epilogue_params", parameters.bytes());
+  std::array<std::string, most_leaves> names;
+  std::array<RawBuffer, most_leaves> inputs;
+  for (std::size_t number = 0; number < schedule.inputs.size(); ++number) {
+    const Port& port = schedule.inputs[number];
+    if (port.form.positions || port.form.given) continue;
+    names[number] = std::string("epilogue_").append(input_name(number));
+    inputs[number] = bound_part(program.leaves[number].storage->buffer, port);
+    epilogue.arguments.emplace_back(names[number], inputs[number]);
+  }
+  return launch(epilogue);
 }
 
 }  // namespace weft::arrays

@@ -1,8 +1,11 @@
 #pragma once
 
-#include "array/evaluation/fusion.hpp"
+#include <functional>
 
-// Both functions queue work on `device`, where every leaf's buffer and `buffer` must be. `buffer`
+#include "array/evaluation/fusion.hpp"
+#include "array/graph/primitive.hpp"
+
+// These functions queue work on `device`, where every leaf's buffer and `buffer` must be. `buffer`
 // is, or is to become, that of `output`.
 
 namespace weft::arrays {
@@ -15,5 +18,14 @@ void launch_map(const Device& device, const Program& program, const Storage& out
 /// Reduces the values of `program` as the operation of `output` says, in one or two dispatches.
 void launch_reduction(const Device& device, const Program& program, const Storage& output,
                       const RawBuffer& buffer);
+
+/// Scatters into `output` as the last step of `program` says. No leaf may be in its memory.
+void launch_scatter(const Device& device, const Program& program, const Storage& output);
+
+/// Passes `program` to `launch` as an epilogue of its leaf `given`, which needs no buffer, and
+/// gives the result of `launch`.
+bool launch_with_epilogue(const Device& device, const Program& program, std::size_t given,
+                          const Storage& output,
+                          const std::function<bool(const Epilogue&)>& launch);
 
 }  // namespace weft::arrays

@@ -10,6 +10,7 @@
 #include "array/evaluation/placement.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
+#include "weft/ops.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -41,13 +42,24 @@ bool same_positions(const Shape& shape, const Walk& a, const Walk& b) {
 bool conflicts(const Program& program, const View& target) {
   return std::any_of(program.leaves.begin(), program.leaves.end(), [&](const Leaf& leaf) {
     return share_memory(*leaf.storage, *target.storage) &&
-           (leaf.storage != target.storage ||
+           (leaf.storage != target.storage || leaf.table ||
             !same_positions(target.shape, leaf.walk, target.walk));
   });
 }
 
 Program program_for(const View& target, const View& value) {
   return fuse(target.shape, value.storage, broadcast_walk(value.shape, value.walk, target.shape));
+}
+
+// Brings `target` and the leaves of `program`, none of them pending, to one device.
+Device gather_on_device(std::string_view operation, const Program& program, Storage& target,
+                        const Device& preferred) {
+  Device device = device_for(program, preferred);
+  if (!device) device = default_device();
+  require_free_for(operation, target, device);
+  move_to(target, device);
+  move_leaves(program, device);
+  return device;
 }
 
 // No expression but `value` reads the elements of `target` any more.
@@ -69,11 +81,7 @@ void write(std::string_view operation, const View& target, const Array& value) {
     evaluate(view_of(operation, snapshot).storage, home());
     program = program_for(target, view_of(operation, snapshot));
   }
-  Device device = device_for(program, home());
-  if (!device) device = default_device();
-  require_free_for(operation, storage, device);
-  move_to(storage, device);
-  move_leaves(program, device);
+  const Device device = gather_on_device(operation, program, storage, home());
   launch_map(device, program, storage, storage.buffer, target.walk);
 }
 
@@ -102,9 +110,34 @@ void assign(const Array& target, const Operand& value) {
   Shape shape = view_of("assign", source).shape;
   while (shape.size() > view.shape.size() && shape.front() == 1) shape.erase(shape.begin());
   require_shape("assign", shape, view.shape);
+  if (is_complex(source.dtype()) && !is_complex(view.storage->dtype)) {
+    fail(ErrorCode::invalid_argument, "assign: {} cannot be written to {}; take its real part",
+         name_of(source.dtype()), name_of(view.storage->dtype));
+  }
   const auto lock = lock_graph();
   prepare_write("assign", view);
   write("assign", view, source);
+}
+
+void scatter_into(std::string_view operation, Function function, const Array& target,
+                  const Array& positions, const Array& values) {
+  const View& view = view_of(operation, target);
+  Storage& storage = *view.storage;
+  const auto lock = lock_graph();
+  prepare_write(operation, view);
+  const auto apart = [&](const Array& x) -> Operand {
+    return share_memory(*view_of(operation, x).storage, storage) ? copy(x).eval() : x;
+  };
+  const Operand where = apart(positions), what = apart(values);
+  const Array root = apply_as(operation, function, {&where, &what}, storage.dtype, storage.dtype);
+  if (root.size() == 0 || storage.count == 0) return;
+  const View& entries = view_of(operation, root);
+  const Device chosen = choose_for({&storage, entries.storage.get()});
+  const auto home = [&] { return chosen ? chosen : settled_device(storage); };
+  const Program program = fuse(entries.shape, entries.storage, entries.walk);
+  evaluate_leaves(program, device_for(program, home()));
+  evaluate(view.storage, device_for(program, chosen));
+  launch_scatter(gather_on_device(operation, program, storage, home()), program, storage);
 }
 
 void update(const Array& target, Function function, const Operand& value) {

@@ -16,4 +16,10 @@ void assign(const Array& target, const Operand& value);
 /// Sets `target` to `function(target, value)` in one pass.
 void update(const Array& target, Function function, const Operand& value);
 
+/// Does `function`, which is one of the scatters, to the storage of `target` at `positions` in it,
+/// with `values` of its type. The two are broadcast together, and a negative position is skipped.
+/// Adding and the maximum need a type that has atomics; a store needs positions that all differ.
+void scatter_into(std::string_view operation, Function function, const Array& target,
+                  const Array& positions, const Array& values);
+
 }  // namespace weft::arrays

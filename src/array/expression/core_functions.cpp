@@ -2,6 +2,7 @@
 
 #include "array/expression/adapters.hpp"
 #include "array/graph/types.hpp"
+#include "weft/complex.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::expression {
@@ -119,6 +120,9 @@ std::vector<Function> core_functions() {
       unary("arcsinh", asinh), unary("arccosh", acosh), unary("arctanh", atanh),
       binary("atan2", atan2), binary("arctan2", atan2),
       binary("hypot", hypot), binary("logaddexp", logaddexp),
+
+      unary("real", real), unary("imag", imag), unary("conj", conj), unary("conjugate", conj),
+      unary("angle", angle), binary("make_complex", make_complex),
 
       binary("bitwise_and", bitwise_and), binary("bitwise_or", bitwise_or),
       binary("bitwise_xor", bitwise_xor), unary("invert", invert), unary("bitwise_not", invert),

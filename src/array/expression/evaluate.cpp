@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <complex>
 #include <limits>
 #include <numbers>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "array/graph/types.hpp"
 #include "base/format.hpp"
 #include "base/suggest.hpp"
+#include "weft/complex.hpp"
 #include "weft/expression.hpp"
 #include "weft/ops.hpp"
 
@@ -71,10 +73,39 @@ Value call_named(std::string_view name, std::span<const Value> arguments,
   fail(ErrorCode::invalid_source, "unknown function '{}'{}", name, did_you_mean(name, names));
 }
 
+Value value_of(std::complex<double> number) { return {Complex{number.real(), number.imag()}}; }
+
+std::optional<std::complex<double>> complex_in(const Value& value) {
+  if (const auto* number = value.as<Complex>()) return {{number->real, number->imaginary}};
+  if (const auto* scalar = value.as<Scalar>()) return real_of(*scalar);
+  return std::nullopt;
+}
+
+Value complex_binary(std::string_view symbol, std::complex<double> left,
+                     std::complex<double> right) {
+  if (symbol == "+") return value_of(left + right);
+  if (symbol == "-") return value_of(left - right);
+  if (symbol == "*") return value_of(left * right);
+  if (symbol == "/" && right == 0.0) fail(ErrorCode::invalid_argument, "division by zero");
+  if (symbol == "/") return value_of(left / right);
+  if (symbol == "**") {
+    // A whole power is a product, as in Python, so that 1j**2 is exact.
+    const bool whole = right == std::trunc(right.real()) && std::abs(right.real()) <= 100;
+    if (!whole) return value_of(std::pow(left, right));
+    std::complex<double> power = 1;
+    for (int step = 0; step < std::abs(right.real()); ++step) power *= left;
+    return right.real() < 0 ? complex_binary("/", 1, power) : value_of(power);
+  }
+  if (symbol == "==" || symbol == "!=") return {Scalar((left == right) == (symbol == "=="))};
+  fail(ErrorCode::invalid_argument, "'{}' does not take complex numbers", symbol);
+}
+
 Value look_up(std::string_view name, const Variables& variables) {
   if (const auto variable = variables.find(name); variable != variables.end()) {
     const Operand& operand = variable->second;
-    return operand.number() ? Value{scalar_of(*operand.number())} : Value{operand.array()};
+    if (operand.number()) return {scalar_of(*operand.number())};
+    return operand.weak() ? value_of(operand.array().item<std::complex<double>>())
+                          : Value{operand.array()};
   }
   if (constants().contains(name)) return constants().at(name);
   if (const std::optional<DType> dtype = dtype_named(name)) return {*dtype};
@@ -90,7 +121,8 @@ Value look_up(std::string_view name, const Variables& variables) {
 
 Value atom(const Token& token, const Variables& variables) {
   switch (token.kind) {
-    case Token::Kind::number: return {token.number};
+    case Token::Kind::number:
+      return token.imaginary ? Value{Complex{0, real_of(token.number)}} : Value{token.number};
     case Token::Kind::string: return {token.text.substr(1, token.text.size() - 2)};
     case Token::Kind::name: return look_up(token.text, variables);
     default: return {ellipsis};
@@ -99,6 +131,9 @@ Value atom(const Token& token, const Variables& variables) {
 
 Value unary(std::string_view symbol, const Value& operand) {
   if (const auto* scalar = operand.as<Scalar>()) return {scalar_unary(symbol, *scalar)};
+  if (operand.as<Complex>() && symbol != "~") {
+    return symbol == "-" ? value_of(-*complex_in(operand)) : operand;
+  }
   const Array array = to_array(operand, "the operand");
   return {symbol == "-" ? -array : symbol == "~" ? ~array : +array};
 }
@@ -111,7 +146,7 @@ Operand operand_beside(std::string_view symbol, const Value& value, const Value&
   if (scalar && !fits_number(*scalar) && array) {
     constexpr auto comparisons =
         std::to_array<std::string_view>({"<", "<=", ">", ">=", "==", "!="});
-    if (symbol == "/" || arrays::is_real(array->dtype())) return real_of(*scalar);
+    if (symbol == "/" || arrays::is_inexact(array->dtype())) return real_of(*scalar);
     // It lies beyond every element, which its rounded value might not.
     if (std::ranges::count(comparisons, symbol) > 0) return 2 * real_of(*scalar);
   }
@@ -127,6 +162,9 @@ Value binary(std::string_view symbol, const Value& left, const Value& right) {
     if (symbol != known) continue;
     if (left.as<Scalar>() && right.as<Scalar>()) {
       return {scalar_binary(symbol, *left.as<Scalar>(), *right.as<Scalar>())};
+    }
+    if (complex_in(left) && complex_in(right)) {
+      return complex_binary(symbol, *complex_in(left), *complex_in(right));
     }
     return {apply(operand_beside(symbol, left, right), operand_beside(symbol, right, left))};
   }
@@ -147,12 +185,14 @@ Value subscript(const Value& base, const Value& index) {
 Value attribute(std::string_view name, const Value& base) {
   const Array array = to_array(base, "what has an attribute");
   if (name == "T") return {transpose(array)};
+  if (name == "real") return {real(array)};
+  if (name == "imag") return {imag(array)};
   if (name == "dtype") return {array.dtype()};
   if (name == "size") return {Scalar(Integer{array.size()})};
   if (name == "ndim") return {Scalar(Integer{array.ndim()})};
   if (name != "shape") {
     fail(ErrorCode::invalid_source,
-         "unknown attribute '{}'; there are T, dtype, ndim, shape and size", name);
+         "unknown attribute '{}'; there are T, dtype, imag, ndim, real, shape and size", name);
   }
   Sequence lengths;
   for (const std::int64_t length : array.shape())

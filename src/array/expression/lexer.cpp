@@ -128,13 +128,15 @@ class Lexer {
 
   Token number() {
     Token token = take(Token::Kind::number, number_length(rest_));
+    token.imaginary = lower(token.text.back()) == 'j';
     std::optional<Scalar> value;
     try {
-      value = parse_number(token.text);
+      value = token.imaginary ? parse_real(token.text.substr(0, token.text.size() - 1))
+                              : parse_number(token.text);
     } catch (const Error& error) {
       fail_at(source_, token.where, error.what(), error.code());
     }
-    if (!value) fail_at(source_, token.where, formatted("'{}' is not a real number", token.text));
+    if (!value) fail_at(source_, token.where, formatted("'{}' is not a number", token.text));
     token.number = *value;
     return token;
   }

@@ -17,6 +17,7 @@ struct Token {
   std::string_view text;  ///< Of a string, with its quotes.
   Location where;
   Scalar number;
+  bool imaginary = false;  ///< Whether the number ends in j.
 };
 
 /// The words of `source`, the last of which is an `end`.

@@ -147,6 +147,9 @@ std::optional<DType> dtype_named(std::string_view name) {
 Operand to_operand(const Value& value, std::string_view role) {
   if (const auto* array = value.as<Array>()) return *array;
   if (const auto* scalar = value.as<Scalar>()) return number_of(*scalar);
+  if (const auto* number = value.as<Complex>()) {
+    return Operand::complex_number(number->real, number->imaginary);
+  }
   if (value.as<Sequence>()) return array_of_sequence(value);
   refuse(value, role, "an array or a number");
 }

@@ -8,10 +8,12 @@
 namespace weft::arrays {
 
 Array make_primitive(std::string_view operation, DType dtype, Shape shape,
-                     std::span<const Array> inputs, Launcher launch, double operations) {
+                     std::span<const Array> inputs, Launcher launch, double operations,
+                     FusedLauncher fused) {
   const std::int64_t count = checked_count(operation, shape);
   auto primitive = std::make_shared<Primitive>();
   primitive->launch = std::move(launch);
+  primitive->fused = std::move(fused);
   primitive->operations = operations;
   Operation pending{.form = Operation::Form::primitive, .shape = shape};
   for (const Array& input : inputs) {

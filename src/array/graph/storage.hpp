@@ -26,6 +26,7 @@ struct Input {
   StoragePtr storage;      ///< Null for a number.
   Walk walk;               ///< Over the operation's `extents`.
   std::uint64_t bits = 0;  ///< The number, as `encode` gives it for the type that it is taken as.
+  bool table = false;      ///< Whether the operation picks its elements from all of the storage.
 };
 
 /// How to compute a pending storage, whose elements are the results in C order.
@@ -42,11 +43,6 @@ struct Operation {
   Shape extents;                   ///< `shape`, collapsed if the operation is element-wise.
   std::vector<Input> inputs;
   std::shared_ptr<const Primitive> primitive;
-
-  /// The type that argument `number` of `function` is converted to.
-  static DType argument_type(Function function, DType takes, std::size_t number) {
-    return function == Function::where && number == 0 ? DType::boolean : takes;
-  }
 };
 
 /// The elements that views share. Exactly one of `operation`, `host` and `buffer` is set. All that

@@ -40,8 +40,22 @@ Kind kind_of(DType type) {
     case DType::i16:
     case DType::i32:
     case DType::i64: return Kind::signed_integer;
+    case DType::c64:
+    case DType::c128: return Kind::complex;
     default: return Kind::real;
   }
+}
+
+DType part_type(DType type) {
+  return type == DType::c64 ? DType::f32 : type == DType::c128 ? DType::f64 : type;
+}
+
+DType complex_type(DType type) {
+  return part_type(real_type(type)) == DType::f64 ? DType::c128 : DType::c64;
+}
+
+std::string_view wgsl_name(DType type) {
+  return type == DType::c64 ? "vec2<f32>" : type == DType::c128 ? "vec2<f64>" : name_of(type);
 }
 
 DType register_type(DType type) { return is_real(type) ? wide_type(type) : type; }
@@ -53,7 +67,7 @@ DType wide_type(DType type) {
 }
 
 DType real_type(DType type) {
-  if (is_real(type)) return type;
+  if (is_inexact(type)) return type;
   if (size_of(type) == 1) return DType::f16;
   return size_of(type) == 2 ? DType::f32 : DType::f64;
 }
@@ -67,7 +81,8 @@ DType default_type(Number number) {
 }
 
 DType promote_weak(DType type, Number number) {
-  const bool higher = number.kind() == Number::Kind::real ? !is_real(type) : type == DType::boolean;
+  const bool higher =
+      number.kind() == Number::Kind::real ? !is_inexact(type) : type == DType::boolean;
   return higher ? default_type(number) : type;
 }
 
@@ -81,7 +96,7 @@ bool fits(Number number, DType type) {
 
 std::uint64_t encode(std::string_view operation, Number number, DType type) {
   if (type == DType::boolean) return number.as_real() != 0 ? 1 : 0;
-  if (is_real(type)) return encode_real(number, type);
+  if (is_inexact(type)) return encode_real(number, part_type(type));
   Number whole = number;
   if (number.kind() == Number::Kind::real) {
     const double value = std::trunc(number.as_real());
@@ -112,6 +127,9 @@ DType promote_types(DType a, DType b) {
   using arrays::kind_of;
   if (kind_of(a) > kind_of(b)) std::swap(a, b);
   if (a == b || a == DType::boolean) return b;
+  if (kind_of(b) == Kind::complex) {
+    return arrays::complex_type(promote_types(arrays::part_type(a), arrays::part_type(b)));
+  }
   if (kind_of(a) == kind_of(b)) {
     if (size_of(a) == size_of(b)) return DType::f32;  // f16 and bf16
     return size_of(a) > size_of(b) ? a : b;

@@ -10,11 +10,22 @@
 namespace weft::arrays {
 
 /// NumPy's kinds of type, lowest first.
-enum class Kind : std::uint8_t { boolean, unsigned_integer, signed_integer, real };
+enum class Kind : std::uint8_t { boolean, unsigned_integer, signed_integer, real, complex };
 
 Kind kind_of(DType type);
 inline bool is_real(DType type) { return kind_of(type) == Kind::real; }
-inline bool is_integer(DType type) { return type != DType::boolean && !is_real(type); }
+inline bool is_complex(DType type) { return kind_of(type) == Kind::complex; }
+inline bool is_inexact(DType type) { return kind_of(type) >= Kind::real; }
+inline bool is_integer(DType type) { return type != DType::boolean && !is_inexact(type); }
+
+/// The type of each part of a complex number; any other type itself.
+DType part_type(DType type);
+
+/// The narrowest complex type that NumPy gives the values of `type`.
+DType complex_type(DType type);
+
+/// The type in WGSL, where a complex number is a vector.
+std::string_view wgsl_name(DType type);
 
 /// The type in which kernels hold a value: f32 for the 16-bit floats, and otherwise the same.
 DType register_type(DType type);
@@ -22,7 +33,7 @@ DType register_type(DType type);
 /// The narrowest type of 32 bits or more, not bool, that holds every value of `type`.
 DType wide_type(DType type);
 
-/// The narrowest float type that NumPy gives the values of `type`.
+/// The narrowest float type that NumPy gives the values of `type`; a complex type itself.
 DType real_type(DType type);
 
 /// The type that a number has by itself.
@@ -34,8 +45,8 @@ DType promote_weak(DType type, Number number);
 /// False only if both are integers, and `type` cannot hold `number`.
 bool fits(Number number, DType type);
 
-/// `number`, converted to `type`, as the bits of `wide_type(type)`. It is an error about
-/// `operation` if an integer type cannot hold it.
+/// `number`, converted to `type`, as the bits of `wide_type(type)` or of its real part. It is an
+/// error about `operation` if an integer type cannot hold it.
 std::uint64_t encode(std::string_view operation, Number number, DType type);
 
 /// The number as a message shows it.

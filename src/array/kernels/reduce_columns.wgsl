@@ -3,9 +3,10 @@
 // `params.splits` workgroups.
 //
 // From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
-// From a fold: State, empty and absorb.
+// From a fold: State, empty and absorb_at.
 
 const TILE = LOADS;
+const TILE_RUN = 1;
 
 @compute @workgroup_size(GROUP)
 fn reduce_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -35,7 +36,7 @@ fn reduce_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
         }
       }
       for (var k = 0u; k < RUN; k++) {
-        states[k] = absorb(states[k], tiles[k]);
+        states[k] = absorb_at(states[k], tiles[k], first, depth);
       }
     }
   }

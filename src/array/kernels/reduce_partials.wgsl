@@ -5,6 +5,7 @@
 // From a fold: State, empty and merge.
 
 const TILE = 1;
+const TILE_RUN = 1;
 
 @compute @workgroup_size(GROUP)
 fn reduce_partials(@builtin(workgroup_id) group: vec3u,

@@ -2,9 +2,10 @@
 // walks each row, and `params.splits` workgroups share it.
 //
 // From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
-// From a fold: State, empty and absorb.
+// From a fold: State, empty and absorb_at.
 
 const TILE = RUN * LOADS;
+const TILE_RUN = RUN;
 
 @compute @workgroup_size(GROUP)
 fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
@@ -36,7 +37,7 @@ fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
           tile[i] = select(params.neutral, tile[i], column < params.minors);
         }
       }
-      state = absorb(state, tile);
+      state = absorb_at(state, tile, first * RUN, team * RUN);
     }
   }
 

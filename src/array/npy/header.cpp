@@ -32,6 +32,8 @@ constexpr auto type_codes = std::to_array<std::pair<std::string_view, DType>>({
     {"V2", DType::bf16},
     {"f4", DType::f32},
     {"f8", DType::f64},
+    {"c8", DType::c64},
+    {"c16", DType::c128},
 });
 
 /// A short piece of a file that is safe to show on a terminal.
@@ -118,8 +120,7 @@ class DictionaryReader {
     if (code.starts_with('O')) {
       fail(ErrorCode::io, "it holds pickled Python objects, which are never loaded");
     }
-    fail(ErrorCode::io, "the {}element type '{}' is not supported",
-         code.starts_with('c') ? "complex " : "", excerpt(description));
+    fail(ErrorCode::io, "the element type '{}' is not supported", excerpt(description));
   }
 
   void shape() {

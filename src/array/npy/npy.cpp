@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "array/graph/types.hpp"
 #include "array/npy/header.hpp"
 #include "base/format.hpp"
 #include "weft/npy.hpp"
@@ -31,7 +32,7 @@ void make_native(const npy::Header& header, std::span<std::byte> data) {
     std::ranges::replace_if(data, [](std::byte b) { return b > std::byte{1}; }, std::byte{1});
   }
   if (!header.swapped) return;
-  switch (size_of(header.dtype)) {
+  switch (size_of(arrays::part_type(header.dtype))) {
     case 2: return reverse_each<2>(data);
     case 4: return reverse_each<4>(data);
     default: return reverse_each<8>(data);

@@ -52,7 +52,7 @@ int longest_run(const Schedule& schedule) {
     widest = std::max(widest, size_of(port.form.dtype));
   };
   std::for_each(schedule.inputs.begin(), schedule.inputs.end(), consider);
-  if (schedule.form.skeleton == Skeleton::map) consider(schedule.output);
+  if (stores_runs(schedule.form.skeleton)) consider(schedule.output);
   return static_cast<int>(run_bytes / widest);
 }
 
@@ -86,9 +86,9 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
                  const Tuning& tuning) {
   Schedule schedule{.major = pick(program.shape, major), .minor = pick(program.shape, minor)};
   std::int64_t largest = count_of(program.shape);
-  const auto make_port = [&](const Storage& storage, const Walk& own, bool positions) {
-    Port port{.form = {.dtype = storage.dtype, .positions = positions},
-              .reach = reach_of(program.shape, own),
+  const auto make_port = [&](const Storage& storage, const Walk& own, bool positions, bool table) {
+    Port port{.form = {.dtype = storage.dtype, .positions = positions, .table = table},
+              .reach = table ? Reach{0, storage.count - 1} : reach_of(program.shape, own),
               .major = pick(own.strides, major),
               .minor = pick(own.strides, minor)};
     if (positions) port.reach.first = 0;
@@ -100,10 +100,10 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
     largest = std::max(largest, port.reach.count());
     return port;
   };
-  schedule.output = make_port(output, walk, false);
+  schedule.output = make_port(output, walk, false, scatters(program.steps.back().function));
   schedule.inputs.reserve(program.leaves.size());
   for (const Leaf& leaf : program.leaves) {
-    schedule.inputs.push_back(make_port(*leaf.storage, leaf.walk, leaf.positions));
+    schedule.inputs.push_back(make_port(*leaf.storage, leaf.walk, leaf.positions, leaf.table));
     schedule.inputs.back().form.in_place = leaf.storage.get() == &output;
   }
   if (minor.empty()) schedule.minor.push_back(1);
@@ -117,7 +117,7 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
 
 int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning) {
   constexpr int division_cost = 4;
-  const bool stores_runs = schedule.form.skeleton == Skeleton::map;
+  const bool stores = stores_runs(schedule.form.skeleton);
   std::vector<Port>& inputs = schedule.inputs;
   for (int run = longest_run(schedule);; run /= 2) {
     schedule.form.run = static_cast<std::uint8_t>(run);
@@ -128,12 +128,12 @@ int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning) {
       gathers += input.form.access == Access::gather ? 1 : 0;
     }
     PortForm& output = schedule.output.form;
-    output.access = stores_runs ? access_for(schedule.output, schedule.minor, run) : Access::gather;
+    output.access = stores ? access_for(schedule.output, schedule.minor, run) : Access::gather;
     if (output.access == Access::repeat) output.access = Access::gather;
 
     // Without a wide access, single elements are better: neighbouring lanes then share lines.
-    const bool saves = stores_runs ? is_one_access(schedule.output)
-                                   : std::any_of(inputs.begin(), inputs.end(), is_one_access);
+    const bool saves = stores ? is_one_access(schedule.output)
+                              : std::any_of(inputs.begin(), inputs.end(), is_one_access);
     const int divisions =
         gathers > 0 && !schedule.form.whole_rows ? schedule.form.minor_rank - 1 : 0;
     const int cost = 1 + program_cost + 2 * gathers + division_cost * divisions;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 
 #include "array/schedule/addressing.hpp"
 
@@ -90,6 +91,15 @@ std::int64_t shape_columns(Schedule& schedule, const Tuning& tuning) {
   return divide_up(tiles, depth);
 }
 
+// A schedule in C order, whose minor axis is the last, and whose major axes are the others.
+Schedule lay_out_rows(const Program& program, const Storage& output, const Tuning& tuning) {
+  std::vector<std::size_t> axes(program.shape.size());
+  std::iota(axes.begin(), axes.end(), 0);
+  const std::size_t leading = std::max<std::size_t>(axes.size(), 1) - 1;
+  return lay_out(program, output, {0, dense_strides(program.shape)}, std::span(axes).first(leading),
+                 std::span(axes).subspan(leading), tuning);
+}
+
 }  // namespace
 
 std::int64_t Schedule::results() const {
@@ -116,6 +126,8 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
     rows = (reduction.reduced_axes >> axis & 1) != 0;
     (rows ? reduced : kept).push_back(axis);
   }
+  // A place counts in C order.
+  if (finds_place(reduction.fold)) std::ranges::sort(reduced);
   Schedule schedule = lay_out(program, output, result_walk(reduction), rows ? kept : reduced,
                               rows ? reduced : kept, tuning);
   KernelForm& form = schedule.form;
@@ -135,6 +147,57 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
   schedule.splits = std::max({std::int64_t{1}, std::min(room, tiles / tuning.tiles_per_lane),
                               divide_up(tiles, tuning.most_tiles_per_lane)});
   form.partial = schedule.splits > 1;
+  return schedule;
+}
+
+Schedule schedule_softmax(const Program& program, const Storage& output, const Tuning& tuning,
+                          const Limits& limits) {
+  Schedule schedule = lay_out_rows(program, output, tuning);
+  KernelForm& form = schedule.form;
+  form.skeleton = Skeleton::softmax;
+  form.fold = output.operation->fold;
+  form.value = output.operation->takes;
+  choose_runs(schedule, program.cost + info_of(Function::exp).cost, tuning);
+  const std::int64_t runs = schedule.runs();
+  const std::int64_t wanted = tuning.softmax_loads * (form.run < 4 ? 4 / form.run : 1);
+  const std::int64_t for_lines = std::min(power_above(runs), line_lanes);
+  const std::int64_t most = std::min(std::bit_floor(limits.workgroup_invocations), 512U);
+  const std::int64_t team =
+      std::min(std::max(for_lines, power_above(divide_up(runs, wanted))), most);
+  form.team = static_cast<std::uint16_t>(team);
+  form.group = static_cast<std::uint16_t>(std::max<std::int64_t>(team, tuning.map_group / 2));
+  form.loads = static_cast<std::uint8_t>(divide_up(runs, team));
+  schedule.groups = divide_up(count_of(schedule.major), form.group / team);
+  return schedule;
+}
+
+Schedule schedule_scatter(const Program& program, const Storage& output, const Tuning& tuning) {
+  Schedule schedule =
+      lay_out(program, output, {0, Strides(program.shape.size())}, {},
+              axes_by_distance(program.shape, dense_strides(program.shape)), tuning);
+  const bool crowded = program.steps.back().function == Function::scatter_add &&
+                       size_of(output.dtype) == 4 && output.count <= tally_slots &&
+                       count_of(program.shape) >= 4 * tally_slots;
+  KernelForm& form = schedule.form;
+  form.skeleton = crowded ? Skeleton::tally : Skeleton::scatter;
+  form.value = output.dtype;
+  form.group = static_cast<std::uint16_t>(tuning.map_group);
+  // Elsewhere runs stay single, so that neighbouring lanes update neighbouring elements.
+  Tuning limited = tuning;
+  if (!crowded) limited.unrolled_cost = 0;
+  choose_runs(schedule, program.cost, limited);
+  schedule.splits = crowded ? tuning.tally_runs : 1;
+  schedule.groups = divide_up(schedule.runs(), schedule.splits * tuning.map_group);
+  return schedule;
+}
+
+Schedule schedule_epilogue(const Program& program, std::size_t given, const Storage& output,
+                           const Tuning& tuning) {
+  Schedule schedule = lay_out_rows(program, output, tuning);
+  schedule.form.skeleton = Skeleton::epilogue;
+  schedule.form.value = output.dtype;
+  schedule.inputs[given].form.access = Access::repeat;
+  schedule.inputs[given].form.given = true;
   return schedule;
 }
 

@@ -13,7 +13,24 @@
 namespace weft::arrays {
 
 /// The file of kernels/ that has the entry point.
-enum class Skeleton : std::uint8_t { map, reduce_rows, reduce_columns, reduce_partials };
+// clang-format off
+enum class Skeleton : std::uint8_t {
+  map, reduce_rows, reduce_columns, reduce_partials, softmax, scatter, tally, epilogue,
+};
+// clang-format on
+
+inline bool scatters(Skeleton skeleton) {
+  return skeleton == Skeleton::scatter || skeleton == Skeleton::tally;
+}
+/// Whether there is a result for each element.
+inline bool stores_runs(Skeleton skeleton) {
+  return skeleton == Skeleton::map || skeleton == Skeleton::softmax;
+}
+
+/// The most elements of a target that the skeleton `tally` adds up in workgroup memory.
+inline constexpr std::int64_t tally_slots = 2048;
+/// The longest row that the skeleton `softmax` keeps in registers.
+inline constexpr std::int64_t longest_softmax_row = 16384;
 
 /// The most bytes that a run of one operand takes.
 inline constexpr std::size_t run_bytes = 16;
@@ -33,11 +50,14 @@ struct PortForm {
   bool positions = false;   ///< As in `Leaf`.
   bool whole_runs = false;  ///< Whether this input's binding ends where a run does.
   bool in_place = false;    ///< Whether this input is the output itself.
+  bool table = false;       ///< As in `Leaf`.
+  bool given = false;       ///< Whether this input is the argument of an epilogue.
 };
 
 /// What a kernel's source depends on, beside its operands and its steps.
 struct KernelForm {
   std::uint16_t group = 1;  ///< Invocations in a workgroup.
+  std::uint16_t team = 1;   ///< Those of them that share a row of a softmax.
   Skeleton skeleton = Skeleton::map;
   Fold fold = Fold::sum;
   DType value = DType::f32;  ///< The type that the expression's result is converted to.
@@ -68,9 +88,10 @@ struct Schedule {
   Shape minor;
   std::vector<Port> inputs;  ///< One for each leaf.
   Port output;
-  int width_log2 = 0;        ///< Of the lanes of a workgroup that lie along the minor index.
-  std::int64_t groups = 1;   ///< Workgroups that cover the results.
-  std::int64_t splits = 1;   ///< Workgroups that share each result.
+  int width_log2 = 0;       ///< Of the lanes of a workgroup that lie along the minor index.
+  std::int64_t groups = 1;  ///< Workgroups that cover the results.
+  std::int64_t splits =
+      1;  ///< Workgroups that share each result; in a scatter, runs for each lane.
   std::int64_t reduced = 1;  ///< Elements that go into each result.
 
   /// The number of runs along the minor index.
@@ -87,6 +108,19 @@ Schedule schedule_map(const Program& program, const Storage& output, const Walk&
 /// The schedule that reduces the values of `program` into `output`, as its operation says.
 Schedule schedule_reduction(const Program& program, const Storage& output, const Tuning& tuning,
                             std::int64_t compute_units);
+
+/// The schedule that normalizes each row of `program`, along its last axis, into `output`.
+Schedule schedule_softmax(const Program& program, const Storage& output, const Tuning& tuning,
+                          const Limits& limits);
+
+/// The schedule that scatters into `output` as the last step of `program` says. No leaf may be in
+/// the memory of `output`.
+Schedule schedule_scatter(const Program& program, const Storage& output, const Tuning& tuning);
+
+/// The schedule that gives one value of `program` at a time, by its row and its column, where the
+/// leaf `given` is not in memory.
+Schedule schedule_epilogue(const Program& program, std::size_t given, const Storage& output,
+                           const Tuning& tuning);
 
 /// The second stage of a reduction whose form is `partial`.
 Schedule schedule_partials(const Schedule& first, const Tuning& tuning);

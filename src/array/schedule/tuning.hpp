@@ -20,6 +20,8 @@ struct Tuning {
   int column_groups_per_unit = 2;
   int tiles_per_lane = 4;   ///< The work that an invocation gets before more of them are used.
   int unrolled_cost = 320;  ///< The most that the copies of an expression in a kernel may cost.
+  int softmax_loads = 4;  ///< 16-byte loads for each invocation of a softmax, where rows allow it.
+  int tally_runs = 32;    ///< Runs that an invocation adds up in workgroup memory.
   /// The most tiles that one invocation of a reduction may walk.
   std::int64_t most_tiles_per_lane = std::int64_t{1} << 40;
   /// Counts and positions below this use 32-bit arithmetic. It leaves room to round up to tiles.

@@ -1,18 +1,5 @@
-// The two trees that every reduction uses. Their order is fixed, and does not depend on the
-// device's subgroups, so each run gives the same bits.
-
-// Combines a tile's values in pairs, so that rounding grows with the logarithm of their number.
-fn combine_tile(tile: array<Value, TILE>) -> Value {
-  var tree: array<Value, 2 * TILE>;
-  for (var k = 0u; k < TILE; k++) {
-    tree[TILE + k] = tile[k];
-  }
-  for (var k = 1u; k < TILE; k++) {
-    let node = TILE - k;
-    tree[node] = combine(tree[2 * node], tree[2 * node + 1]);
-  }
-  return tree[1];
-}
+// The tree over a workgroup's lanes that every reduction uses. Its order is fixed, and does not
+// depend on the device's subgroups, so each run gives the same bits.
 
 var<workgroup> lane_states: array<State, GROUP>;
 
