@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "compiler/emit/cuda/cuda.hpp"
+#include "compiler/emit/cuda/tiles.hpp"
 #include "compiler/emit/spirv/spirv.hpp"
 #include "compiler/ir/dump.hpp"
 #include "compiler/passes/lower.hpp"
@@ -14,6 +15,9 @@
 
 namespace weft {
 namespace {
+
+// Whose tensor cores exported CUDA uses: sm_80's instructions run on every later GPU.
+constexpr int exported_architecture = 80;
 
 Source whole_source(std::string_view text, const KernelOptions& options) {
   return wgsl::with_imports({options.file, std::string(text)}, options.modules);
@@ -76,13 +80,15 @@ std::string compile_source(std::string_view source, Target target, const KernelO
         formatted("'{}' {}, so it compiles to SPIR-V but not to CUDA", reflection.entry, graphics),
         ErrorCode::unsupported);
   }
-  const auto lower = [&] {
+  const auto lower = [&](passes::TileTarget tiles = {}) {
     passes::lower(*module, {.unchecked = options.unchecked,
-                            .subgroup_size = target == Target::cuda ? emit::cuda_warp_size : 0});
+                            .subgroup_size = target == Target::cuda ? emit::cuda_warp_size : 0, .tiles = std::move(tiles)});
   };
   switch (target) {
     case Target::ir: lower(); return ir::dump(*module);
-    case Target::cuda: lower(); return cuda_source(*module, reflection);
+    case Target::cuda:
+      lower(emit::cuda_tile_target(exported_architecture, options.fast_math));
+      return cuda_source(*module, reflection);
     case Target::spirv: return spirv_bytes(*module, options);
   }
   fail(ErrorCode::invalid_argument, "compile_source: {} is not a target", static_cast<int>(target));

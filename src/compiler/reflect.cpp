@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "compiler/ir/collectives.hpp"
 #include "compiler/ir/texture_types.hpp"
+#include "compiler/ir/tiles.hpp"
 
 namespace weft {
 namespace {
@@ -59,7 +60,9 @@ std::unordered_map<const Node*, Use> find_uses(const Module& module) {
     if (accesses_memory(node.op)) {
       const Type* run = run_type_of(node);
       note(node.operands[0], {reads_memory(node.op), writes_memory(node.op),
-                              run == nullptr ? 1 : std::min(run->size, widest_access)});
+                              is_subgroup_matrix_op(node.op) ? widest_access
+                              : run == nullptr               ? 1
+                                                             : std::min(run->size, widest_access)});
     }
     if (node.op >= Op::texture_sample && node.op <= Op::texture_store) {
       const bool writes = node.op == Op::texture_store;
@@ -103,7 +106,8 @@ class FeatureFinder {
     const bool is_subgroup_value =
         node.op == Op::builtin_value &&
         static_cast<BuiltinValue>(node.literals[0]) >= BuiltinValue::subgroup_invocation_id;
-    features.subgroups |= is_subgroup_value || family_of(node.op) == Family::subgroup;
+    features.subgroups |= is_subgroup_value || is_subgroup_matrix_op(node.op) ||
+                          family_of(node.op) == Family::subgroup;
   }
 
  private:

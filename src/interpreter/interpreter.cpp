@@ -8,6 +8,7 @@
 #include "base/format.hpp"
 #include "compiler/passes/expand_collectives.hpp"
 #include "compiler/passes/passes.hpp"
+#include "compiler/passes/tiles.hpp"
 #include "interpreter/machine.hpp"
 #include "interpreter/translator.hpp"
 
@@ -28,6 +29,7 @@ Program::Program(std::unique_ptr<ir::Module> module, const Options& options) {
   // No other pass runs, so that a comparison with any other device tests them all.
   passes::expand_derived(*module);
   passes::expand_collectives(*module, 0);
+  passes::expand_tiles(*module, {.lanes = width});
   Code code = Translator::translate(*module, width);
   state_ = std::make_shared<const State>(State{std::move(module), std::move(code), options.strict});
 }

@@ -7,6 +7,7 @@
 #include "backends/cuda/nvrtc.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "compiler/emit/cuda/tiles.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -45,9 +46,7 @@ class Driver final : public hal::Driver {
     // does: one that was still inside NVRTC at exit or at a fork would not be safe.
     const std::jthread warming([this] { nvrtc_.warm_up(); });
     const int device = device_at(static_cast<int>(index));
-    const std::uint32_t architecture = 10 * query(device, attribute::capability_major) +
-                                       query(device, attribute::capability_minor);
-    return std::make_unique<Device>(api_, nvrtc_, device, architecture);
+    return std::make_unique<Device>(api_, nvrtc_, device, architecture_of(device));
   }
 
  private:
@@ -61,6 +60,11 @@ class Driver final : public hal::Driver {
     int value = 0;
     api_.check(api_.device_attribute(&value, attribute, device), "describe a device");
     return value;
+  }
+
+  int architecture_of(int device) const {
+    return static_cast<int>(10 * query(device, attribute::capability_major) +
+                            query(device, attribute::capability_minor));
   }
 
   std::array<std::uint32_t, 3> query_size(int device, int first) const {
@@ -96,7 +100,8 @@ class Driver final : public hal::Driver {
                          .subgroups = true,
                          .atomic_int64 = true,
                          .atomic_f32 = true,
-                         .atomic_f64 = major >= 6}};
+                         .atomic_f64 = major >= 6},
+            .matrix_units = emit::cuda_tile_target(architecture_of(device)).units};
   }
 
   Api api_;

@@ -2,6 +2,7 @@
 
 #include "base/bytes.hpp"
 #include "compiler/emit/cuda/cuda.hpp"
+#include "compiler/emit/cuda/tiles.hpp"
 #include "compiler/passes/lower.hpp"
 
 namespace weft::cuda {
@@ -30,7 +31,8 @@ Code compile(const Nvrtc& nvrtc, ir::Module& module, const hal::ProgramOptions& 
   passes::lower(module, {.long_arrays = variant.long_arrays,
                          .split_grid = variant.split_grid,
                          .unchecked = options.unchecked,
-                         .subgroup_size = emit::cuda_warp_size});
+                         .subgroup_size = emit::cuda_warp_size,
+                         .tiles = emit::cuda_tile_target(architecture, options.fast_math)});
   const emit::CudaSource source = emit::cuda(module, passing);
   return {.block = module.workgroup_size,
           .dynamic_shared_bytes = static_cast<std::uint32_t>(source.dynamic_shared_bytes),

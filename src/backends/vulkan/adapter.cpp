@@ -64,6 +64,10 @@ void link(DeviceFeatures& features, const std::vector<const char*>& extensions) 
       chain(features.core, features.float_atomics);
     } else if (name == VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME) {
       chain(features.core, features.subgroups);
+    } else if (name == matrix_extension) {
+      chain(features.core, features.matrices);
+    } else if (name == bf16_extension) {
+      chain(features.core, features.bf16);
     }
   }
 }
@@ -72,6 +76,11 @@ void link(DeviceFeatures& features, const std::vector<const char*>& extensions) 
 DeviceFeatures used_of(const DeviceFeatures& offered) {
   DeviceFeatures used{.float_atomics = offered.float_atomics, .subgroups = offered.subgroups};
   used.float_atomics.pNext = used.subgroups.pNext = nullptr;
+  used.v12.vulkanMemoryModel = offered.v12.vulkanMemoryModel & offered.matrices.matrices;
+  used.v12.vulkanMemoryModelDeviceScope =
+      used.v12.vulkanMemoryModel & offered.v12.vulkanMemoryModelDeviceScope;
+  used.matrices.matrices = used.v12.vulkanMemoryModel;
+  used.bf16 = {.type = offered.bf16.type, .matrices = offered.bf16.matrices};
   using Core = VkPhysicalDeviceFeatures;
   for (const auto flag :
        {&Core::shaderFloat64, &Core::shaderInt64, &Core::shaderInt16, &Core::sparseBinding}) {
@@ -256,6 +265,19 @@ void describe_kernels(const Properties& properties, Adapter& adapter) {
   info.limits.dispatch_groups = std::to_array(core.limits.maxComputeWorkGroupCount);
 }
 
+// Both the units and the fallback divide a matrix by the subgroup's width, so it must be known.
+void describe_matrices(const Instance& instance, Adapter& adapter) {
+  AdapterInfo& info = adapter.info;
+  if (adapter.pinned_invocations < info.limits.workgroup_invocations) return;
+  if (adapter.features.matrices.matrices != VK_FALSE) {
+    info.matrix_units.shapes =
+        matrix_shapes(instance, adapter.handle, adapter.features.bf16.matrices != VK_FALSE);
+  }
+  adapter.spirv.tiles = {.lanes = info.subgroup_size,
+                         .units = info.matrix_units,
+                         .workgroup_bytes = info.limits.workgroup_bytes};
+}
+
 VkDevice create_device(const Instance& instance, const Adapter& adapter) {
   const std::array priorities = {1.0F, 1.0F};
   const VkDeviceQueueCreateInfo queues{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -296,8 +318,9 @@ Adapter describe(const Instance& instance, VkPhysicalDevice device) {
 
   const Extensions extensions(instance, device);
   // A device that offers the portability subset must be told that it is understood.
-  for (const char* name : {"VK_KHR_portability_subset", VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
-                           VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME}) {
+  for (const char* name :
+       {"VK_KHR_portability_subset", VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
+        VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, matrix_extension, bf16_extension}) {
     if (extensions.has(name)) adapter.extensions.push_back(name);
   }
   DeviceFeatures offered;
@@ -313,6 +336,7 @@ Adapter describe(const Instance& instance, VkPhysicalDevice device) {
   info.compute_units = compute_units_of(properties, info.kind);
   describe_memory(instance, properties, adapter);
   describe_kernels(properties, adapter);
+  describe_matrices(instance, adapter);
   return adapter;
 }
 

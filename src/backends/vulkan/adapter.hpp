@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "backends/vulkan/api.hpp"
+#include "backends/vulkan/matrices.hpp"
 #include "compiler/emit/spirv/spirv.hpp"
 #include "weft/adapter.hpp"
 
@@ -19,6 +20,8 @@ struct DeviceFeatures {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
   VkPhysicalDeviceSubgroupSizeControlFeaturesEXT subgroups{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT};
+  MatrixFeatures matrices;
+  Bf16Features bf16;
 };
 
 /// What Weft knows of a physical device, and has decided about it.

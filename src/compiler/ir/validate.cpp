@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "compiler/ir/overload.hpp"
 #include "compiler/ir/texture.hpp"
+#include "compiler/ir/tiles.hpp"
 
 namespace weft::ir {
 namespace {
@@ -206,8 +207,26 @@ class Validator {
            run->is(Type::Kind::array) && run->element == target->element && run->count != 0;
   }
 
+  static bool tile_fits(const Node& node) {
+    const std::vector<Node*>& in = node.operands;
+    if (accesses_memory(node.op)) {
+      return in.size() == (node.op == Op::subgroup_matrix_load ? 3 : 4) && !node.literals.empty() &&
+             in[0]->type->is_pointer() && in[0]->type->element->is(Type::Kind::array) &&
+             is_index(in[1]) && is_index(in[2]);
+    }
+    switch (node.op) {
+      case Op::subgroup_matrix_fill:
+        return in.size() == 1 && in[0]->type->scalar == node.type->scalar;
+      case Op::subgroup_matrix_accumulate: return in.size() == 3 && in[2]->type == node.type;
+      case Op::subgroup_matrix_scalar: return in.size() == 2 && in[0]->type == node.type;
+      case Op::workgroup_matrix_wait: return in.size() == 1 && in[0]->type == node.type;
+      default: return in.empty();
+    }
+  }
+
   static bool memory_fits(const Node& node) {
     const std::vector<Node*>& in = node.operands;
+    if (is_tile_op(node.op)) return tile_fits(node);
     if (node.op == Op::variable) {
       return node.type->is_pointer() && node.type->space == Space::function &&
              (in.empty() || (in.size() == 1 && in[0]->type == node.type->element));

@@ -3,6 +3,7 @@
 
 #include "base/format.hpp"
 #include "compiler/ir/term.hpp"
+#include "compiler/ir/tiles.hpp"
 #include "compiler/passes/check_texture.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/passes/ranges.hpp"
@@ -58,6 +59,7 @@ class Checker {
   Node* operator()(Builder& builder, Node& node) {
     if (node.op == Op::index) return safe_.contains(&node) ? &node : check_index(builder, node);
     if (family_of(node.op) == Family::texture) return check_texture(builder, node);
+    if (is_async_copy(node)) return &node;  // `expand_tiles` has checked it.
     if (node.op == Op::array_length) return check_length(builder, node);
     if (node.op != Op::member && node.op != Op::element && !accesses_memory(node.op)) return &node;
     Node* valid = validity_[node.operands[0]];

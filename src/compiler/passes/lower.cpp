@@ -16,6 +16,7 @@ void lower(ir::Module& module, const LowerOptions& options) {
   if (options.split_grid) run(offset_grid);
   run(expand_derived);
   run(specialize_pointers);
+  run([&](ir::Module& same) { expand_tiles(same, options.tiles, options.unchecked); });
   run(preserve_padding);
   run(zero_workgroup_memory);
   run([&](ir::Module& same) { expand_collectives(same, options.subgroup_size); });

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/ir/module.hpp"
+#include "compiler/passes/tiles.hpp"
 
 namespace weft::passes {
 
@@ -15,6 +16,7 @@ struct LowerOptions {
   std::vector<std::string> unchecked;  ///< Variables that get no bounds checks.
   bool validate = false;               ///< Runs the validator after every pass.
   std::uint32_t subgroup_size = 0;     ///< As `expand_collectives` takes it.
+  TileTarget tiles;
 };
 
 /// Runs every pass in passes.hpp, which leaves what a scalar target such as CUDA can print. Prints

@@ -12,6 +12,7 @@ bool has_effect(const Node& node) {
   if (node.op == Op::texture_store || node.op == Op::stage_output || node.op == Op::discard) {
     return true;
   }
+  if (node.op >= Op::workgroup_matrix_accumulate && node.op <= Op::copy_wait) return true;
   const Family family = family_of(node.op);
   return family == Family::control || family == Family::barrier || writes_memory(node.op);
 }

@@ -21,7 +21,10 @@ class Zeroing {
                                          module.types.scalar(Scalar::u32));
   }
 
-  void zero(Node* variable) { find_cells(variable, *variable->type->element, 1); }
+  void zero(Node* variable) {
+    const Type& type = *variable->type->element;
+    if (!zero_runs(variable, type)) find_cells(variable, type, 1);
+  }
   void finish() { builder_.statement(Op::workgroup_barrier); }
 
  private:
@@ -29,6 +32,19 @@ class Zeroing {
     bool is_member;
     std::uint64_t number;  // of the member, or of the array's elements
   };
+
+  // An array of numbers with a wide store for every invocation is zeroed in those.
+  bool zero_runs(Node* variable, const Type& type) {
+    if (!type.is(Type::Kind::array) || !type.element->is_scalar() ||
+        type.scalar == Scalar::boolean || type.size % widest_access != 0 ||
+        type.size < widest_access * builder_.module.invocations()) {
+      return false;
+    }
+    Node* zeros = builder_.zero(builder_.types().array(type.element, widest_access / type.stride));
+    share_out(type.size / widest_access,
+              [&](Term run) { builder_.statement(Op::store_run, {variable, run, zeros}); });
+    return true;
+  }
 
   void find_cells(Node* variable, const Type& type, std::uint64_t cells) {
     if (type.is(Type::Kind::array)) {
@@ -42,17 +58,17 @@ class Zeroing {
         path_.pop_back();
       }
     } else {
-      zero_cells(variable, cells);
+      share_out(cells, [&](Term cell) { zero_cell(variable, cell, cells); });
     }
   }
 
   // Each invocation makes the same number of rounds, so that the target's compiler can unroll them.
-  void zero_cells(Node* variable, std::uint64_t cells) {
+  void share_out(std::uint64_t cells, const std::function<void(Term)>& zero_one) {
     const std::uint64_t width = builder_.module.invocations();
     const auto round = [&](Term cell) {
-      if (cells % width == 0) return zero_cell(variable, cell, cells);
+      if (cells % width == 0) return zero_one(cell);
       Node* test = builder_.statement(Op::if_, {cell < number(cells)});
-      builder_.inside(test->blocks[0], [&] { zero_cell(variable, cell, cells); });
+      builder_.inside(test->blocks[0], [&] { zero_one(cell); });
     };
     const Term invocation(builder_, invocation_);
     if (cells <= width) return round(invocation);

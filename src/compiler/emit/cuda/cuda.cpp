@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <map>
 #include <unordered_set>
+#include <utility>
 
 #include "base/format.hpp"
 #include "compiler/emit/c/printer.hpp"
 #include "compiler/emit/cuda/lanes.hpp"
 #include "compiler/emit/cuda/prelude.hpp"
 #include "compiler/emit/cuda/scalars.hpp"
+#include "compiler/emit/cuda/tiles.hpp"
 #include "compiler/emit/cuda/types.hpp"
+#include "compiler/ir/tiles.hpp"
 
 namespace weft::emit {
 namespace {
@@ -24,7 +27,7 @@ constexpr std::uint32_t warp_size = cuda_warp_size;
 class CudaPrinter final : Printer {
  public:
   CudaPrinter(const Module& module, const CudaOptions& options)
-      : Printer(module), options_(options), types_(names_), lanes_(module) {
+      : Printer(module), options_(options), types_(names_), lanes_(module), tiles_(module) {
     walk(module, [&](const Node& node) {
       if (writes_memory(node.op)) written_.insert(root_of(node.operands[0]));
       const Family family = family_of(node.op);
@@ -41,7 +44,7 @@ class CudaPrinter final : Printer {
     const std::uint64_t bytes = workgroup_bytes(module_);
     const std::uint64_t dynamic_bytes = bytes > max_static_shared_bytes ? bytes : 0;
     print_kernel(entry, dynamic_bytes != 0);
-    const std::string text = types_.declarations() + tables_ + code_;
+    const std::string text = types_.declarations() + tables_ + tiles_.definitions() + code_;
     return {cuda_prelude(text) + text, entry, dynamic_bytes};
   }
 
@@ -129,7 +132,11 @@ class CudaPrinter final : Printer {
   }
 
   void declare_globals(bool has_dynamic_memory) {
-    if (has_dynamic_memory) line("extern __shared__ vec<u32, 4> workgroup_memory[];");
+    // The tensor cores' swizzle goes by the bits of an address.
+    int alignment = tiles_.has_workgroup_products() ? 1024 : 16;
+    if (has_dynamic_memory) {
+      line(formatted("alignas({}) extern __shared__ vec<u32, 4> workgroup_memory[];", alignment));
+    }
     std::uint64_t offset = 0;
     for (const Global& global : module_.globals) {
       if (global.is_binding()) continue;
@@ -142,7 +149,7 @@ class CudaPrinter final : Printer {
         line(formatted("auto& {} = *({}*)&workgroup_memory[{}];", name, type, offset / 16));
         offset += workgroup_bytes(*global.type());
       } else {
-        line(formatted("alignas(16) __shared__ {} {};", type, name));
+        line(formatted("alignas({}) __shared__ {} {};", std::exchange(alignment, 16), type, name));
       }
     }
   }
@@ -206,9 +213,20 @@ class CudaPrinter final : Printer {
                    : formatted("u32(min({}, 0xffffffffull))", length);
   }
 
+  // The store does all of an asynchronous copy, and the load nothing.
+  std::string copy(const Node& store) {
+    const Node& load = *store.operands[2];
+    return formatted("units::copy<{}>({}.at, {}, {}{}, {})", load.type->count,
+                     text_of(*store.operands[0]), text_of(*store.operands[1]),
+                     text_of(*load.operands[0]),
+                     load.operands[0]->type->element->is_runtime_array() ? "" : ".at",
+                     text_of(*load.operands[1]));
+  }
+
   // Narrow elements travel packed in 32-bit words.
-  static std::string run_access(const Node& node, std::vector<std::string> operands) {
+  std::string run_access(const Node& node, std::vector<std::string> operands) {
     const Type& run = *run_type_of(node);
+    if (is_async_copy(node)) return node.op == Op::load_run ? type_name(run) + "{}" : copy(node);
     const bool is_packed = run.stride < 4 && run.size >= 4;
     if (!node.operands[0]->type->element->is_runtime_array()) operands[0] += ".at";
     return formatted("{}<{}, {}>({})", name_of(node.op),
@@ -242,10 +260,12 @@ class CudaPrinter final : Printer {
 
   std::string operation(const Node& node, const std::vector<std::string>& operands) override {
     const Type& first = *(node.operands.empty() ? node.type : node.operands[0]->type);
+    if (is_tile_op(node.op)) return tiles_.operation(node, operands);
     switch (family_of(node.op)) {
       case Family::componentwise: return cuda_arithmetic(node.op, first.scalar, operands);
       case Family::atomic: return cuda_atomic(node, type_name(*node.type), operands);
-      case Family::barrier: return "__syncthreads()";
+      case Family::barrier:
+        return tiles_.has_workgroup_products() ? "units::barrier()" : "__syncthreads()";
       case Family::subgroup: return cuda_subgroup(node.op, first.scalar, operands);
       default: break;
     }
@@ -271,6 +291,7 @@ class CudaPrinter final : Printer {
   }
   void before(const Node& owner) override {
     print_if_any(lanes_.before(owner, owner.operands.empty() ? "" : text_of(*owner.operands[0])));
+    if (is_unrolled(owner)) line("#pragma unroll");
   }
   void enter(const Node& owner, std::size_t block) override {
     print_if_any(lanes_.enter(owner, block));
@@ -280,6 +301,7 @@ class CudaPrinter final : Printer {
   const CudaOptions& options_;
   CudaTypes types_;
   LaneTracker lanes_;
+  CudaTiles tiles_;
   std::unordered_set<const Node*> written_;
   bool synchronizes_ = false;
   std::unordered_map<const Node*, Variable> variables_;

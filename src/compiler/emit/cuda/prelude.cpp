@@ -10,7 +10,8 @@ std::string cuda_prelude(std::string_view code) {
   static constexpr Part parts[] = {{"types.cuh", ""},          {"halves.cuh", "f16"},
                                    {"runs.cuh", "_run<"},      {"atomics.cuh", "compare_exchange<"},
                                    {"fractions.cuh", "_of("},  {"trigonometry.cuh", "sine<"},
-                                   {"subgroups.cuh", "lanes"}, {"orderings.cuh", "ordered"}};
+                                   {"subgroups.cuh", "lanes"}, {"orderings.cuh", "ordered"},
+                                   {"tiles.cuh", "units::"}};
   std::string text;
   for (const Part& part : parts) {
     if (code.find(part.mention) == std::string_view::npos) continue;

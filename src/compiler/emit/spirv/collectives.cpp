@@ -170,10 +170,12 @@ void write_barrier(Code& code, Op op) {
       op == Op::workgroup_barrier ? spv::MemorySemanticsWorkgroupMemoryMask
       : op == Op::texture_barrier ? spv::MemorySemanticsImageMemoryMask
                                   : spv::MemorySemanticsUniformMemoryMask;
+  std::uint32_t semantics = spv::MemorySemanticsAcquireReleaseMask | memory;
+  if (code.encoder.has_vulkan_model()) {
+    semantics |= spv::MemorySemanticsMakeAvailableMask | spv::MemorySemanticsMakeVisibleMask;
+  }
   const Id workgroup = code.types.u32(spv::ScopeWorkgroup);
-  code.statement(
-      spv::OpControlBarrier,
-      {workgroup, workgroup, code.types.u32(spv::MemorySemanticsAcquireReleaseMask | memory)});
+  code.statement(spv::OpControlBarrier, {workgroup, workgroup, code.types.u32(semantics)});
 }
 
 Id write_subgroup(Code& code, const Node& node, const Words& operands) {

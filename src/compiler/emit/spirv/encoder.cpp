@@ -102,7 +102,8 @@ Words Encoder::finish(spv::ExecutionModel model, std::string_view entry_name) co
       capabilities_.contains(spv::CapabilityPhysicalStorageBufferAddresses)
           ? spv::AddressingModelPhysicalStorageBuffer64
           : spv::AddressingModelLogical;
-  append(words, spv::OpMemoryModel, {addressing, spv::MemoryModelGLSL450});
+  append(words, spv::OpMemoryModel,
+         {addressing, has_vulkan_model() ? spv::MemoryModelVulkan : spv::MemoryModelGLSL450});
   Words entry_point = encode_string(entry_name);
   entry_point.insert(entry_point.end(), interface_.begin(), interface_.end());
   append(words, spv::OpEntryPoint, {model, entry}, entry_point);

@@ -35,6 +35,9 @@ class Encoder {
 
   void require(spv::Capability capability) { capabilities_.insert(capability); }
   void require(std::string_view extension) { extensions_.insert(extension); }
+  /// Whether the module follows Vulkan's memory model, where shared accesses must say that they
+  /// are.
+  bool has_vulkan_model() const { return capabilities_.contains(spv::CapabilityVulkanMemoryModel); }
   /// The instruction set GLSL.std.450.
   static constexpr Id glsl = 1;
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/ir/scalar_ops.hpp"
+#include "compiler/ir/tiles.hpp"
 
 namespace weft::spirv {
 
@@ -107,7 +108,9 @@ void Flow::write_loop(const Node& node) {
   Target after = new_target();
   code_.end_block(spv::OpBranch, {header});
   code_.begin_block(header);
-  code_.statement(spv::OpLoopMerge, {after.label, next.label, spv::LoopControlMaskNone});
+  code_.statement(spv::OpLoopMerge,
+                  {after.label, next.label,
+                   is_unrolled(node) ? spv::LoopControlUnrollMask : spv::LoopControlMaskNone});
   code_.end_block(spv::OpBranch, {body});
   Target* const outer_break = std::exchange(break_, &after);
   Target* const outer_continue = std::exchange(continue_, &next);

@@ -3,8 +3,10 @@
 #include "base/format.hpp"
 #include "compiler/emit/spirv/collectives.hpp"
 #include "compiler/emit/spirv/flow.hpp"
+#include "compiler/emit/spirv/matrices.hpp"
 #include "compiler/emit/spirv/scalars.hpp"
 #include "compiler/emit/spirv/textures.hpp"
+#include "compiler/ir/tiles.hpp"
 
 namespace weft::spirv {
 namespace {
@@ -149,6 +151,9 @@ class FunctionWriter final : Flow {
       case Op::store_run:
         memory_.store_run(place, index_of(node), *run_type_of(node), value_of(*node.operands[2]));
         return 0;
+      case Op::subgroup_matrix_load:
+      case Op::subgroup_matrix_store:
+        return write_matrix_access(code_, memory_, node, place, values_of(node, 1));
       default: return write_atomic(code_, memory_, node, place, values_of(node, 1));
     }
   }
@@ -188,6 +193,7 @@ class FunctionWriter final : Flow {
 
   Id write_value(const Node& node) {
     if (accesses_memory(node.op)) return write_access(node);
+    if (is_subgroup_matrix_op(node.op)) return write_matrix_value(code_, node, values_of(node));
     switch (family_of(node.op)) {
       case Family::componentwise:
         return write_arithmetic(code_, node, values_of(node), !options_.fast_math);

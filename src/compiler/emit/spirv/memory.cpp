@@ -33,6 +33,14 @@ bool is_long_array(const Type& type) {
   return type.is(Type::Kind::array) && type.count > 1 && type.leaves > max_unrolled_elements * 4;
 }
 
+// The operands of an access, with the mark that lets barriers order it where one is needed.
+Words marked(const Code& code, const Place& place, Words operands) {
+  if (place.storage == spv::StorageClassWorkgroup && code.encoder.has_vulkan_model()) {
+    operands.push_back(spv::MemoryAccessNonPrivatePointerMask);
+  }
+  return operands;
+}
+
 }  // namespace
 
 Place Memory::part(Place place, std::uint64_t number) {
@@ -124,7 +132,7 @@ Id Memory::load(const Place& place) {
   const Id type = types_.plain(*place.type);
   if (place.form == Form::typed) {
     const Id stored = stored_type(place);
-    const Id value = code_.value(spv::OpLoad, stored, {pointer_to(place)});
+    const Id value = code_.value(spv::OpLoad, stored, marked(code_, place, {pointer_to(place)}));
     return stored == type ? value : code_.value(spv::OpCopyLogical, type, {value});
   }
   if (place.form == Form::words) {
@@ -197,7 +205,7 @@ void Memory::store(const Place& place, Id value) {
   if (place.form == Form::typed) {
     const Id stored = stored_type(place);
     if (stored != types_.plain(type)) value = code_.value(spv::OpCopyLogical, stored, {value});
-    code_.statement(spv::OpStore, {pointer_to(place), value});
+    code_.statement(spv::OpStore, marked(code_, place, {pointer_to(place), value}));
   } else if (is_single_access(type)) {
     code_.statement(spv::OpStore,
                     {pointer_to(place), value, spv::MemoryAccessAlignedMask, alignment_of(place)});

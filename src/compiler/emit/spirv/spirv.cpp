@@ -3,6 +3,7 @@
 #include "compiler/emit/spirv/functions.hpp"
 #include "compiler/emit/spirv/legalize.hpp"
 #include "compiler/emit/spirv/llvmpipe.hpp"
+#include "compiler/emit/spirv/matrices.hpp"
 #include "compiler/emit/spirv/refine.hpp"
 #include "compiler/ir/validate.hpp"
 #include "compiler/math/portable_math.hpp"
@@ -30,7 +31,8 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
                          .split_grid = has_addresses && options.split_grid,
                          .unchecked = options.unchecked,
                          .validate = options.validate,
-                         .subgroup_size = options.subgroup_size});
+                         .subgroup_size = options.subgroup_size,
+                         .tiles = options.tiles});
   legalize(module);
   if (!options.fast_math) {
     options.is_llvmpipe ? emulate_fma(module) : fuse_products(module);
@@ -60,6 +62,7 @@ SpirvModule spirv(ir::Module& module, const SpirvOptions& options) {
   run_passes(module, options);
   SpirvModule result{.entry = module.entry().name};
   Encoder encoder;
+  require_matrices(encoder, module);
   TypeTable types(encoder, options);
   Code code(encoder, types);
   Memory memory(code, module.types);

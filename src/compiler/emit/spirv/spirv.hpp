@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compiler/ir/module.hpp"
+#include "compiler/passes/tiles.hpp"
 
 namespace weft::emit {
 
@@ -60,6 +61,7 @@ struct SpirvOptions {
   /// then corrected, unless `fast_math`.
   bool approximates_division = false;
   bool is_llvmpipe = false;  ///< Works around the faults of Mesa's software driver.
+  passes::TileTarget tiles;  ///< Its cooperative matrices, and the width of its subgroups.
 };
 
 /// Where one binding's argument goes.

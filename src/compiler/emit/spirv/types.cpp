@@ -1,6 +1,7 @@
 #include "compiler/emit/spirv/types.hpp"
 
 #include "base/format.hpp"
+#include "compiler/emit/spirv/matrices.hpp"
 #include "compiler/emit/spirv/textures.hpp"
 #include "compiler/ir/scalar_ops.hpp"
 
@@ -72,6 +73,7 @@ Id TypeTable::declare(const Type& type, bool has_layout) {
     case Type::Kind::structure: return declare_structure(type, has_layout);
     case Type::Kind::atomic: return scalar(atomic_word(type.scalar, has_layout));
     case Type::Kind::texture: return declare_image(encoder_, *this, type.texture);
+    case Type::Kind::subgroup_matrix: return declare_matrix(encoder_, *this, type);
     case Type::Kind::sampler: return encoder_.type(spv::OpTypeSampler);
     case Type::Kind::pointer:
       return encoder_.pointer(spv::StorageClassFunction, plain(*type.element));
@@ -138,6 +140,7 @@ Id TypeTable::constant(Scalar type, Bits bits) {
 
 Id TypeTable::constant(const Type& type, const Bits* leaves) {
   if (type.is_scalar()) return constant(type.scalar, *leaves);
+  if (type.is(Type::Kind::subgroup_matrix)) return zero(type);
   Words parts;
   for (std::uint64_t i = 0; i < type.count; ++i) {
     parts.push_back(constant(*type.part(i), leaves));

@@ -7,6 +7,7 @@
 
 #include "compiler/ir/collectives.hpp"
 #include "compiler/ir/texture.hpp"
+#include "compiler/ir/tiles.hpp"
 #include "compiler/wgsl/analysis/dependence.hpp"
 
 // Each function gets a graph of what its values and its control flow depend on. A collective
@@ -58,6 +59,8 @@ struct Analysis {
 
 // Derivatives are judged in the same scope as barriers.
 ir::Family scope_of(const Node& node) {
+  if (ir::is_subgroup_matrix_op(node.op)) return ir::Family::subgroup;
+  if (ir::is_tile_op(node.op)) return ir::Family::barrier;
   return ir::takes_derivatives(node) ? ir::Family::barrier : ir::family_of(node.op);
 }
 
@@ -82,6 +85,7 @@ bool can_differ(const Node& node, bool within_subgroup) {
     return !is_local_pointer(node.operands[0]) &&
            node.operands[0]->type->access != ir::Access::read;
   }
+  if (node.op == Op::workgroup_matrix_accumulate) return true;
   if (node.op == Op::stage_input || ir::takes_derivatives(node)) return true;
   if (ir::is_workgroup_scan(node.op)) return true;
   if (node.op == Op::texture_load) {
@@ -115,12 +119,15 @@ std::string complaint(const Reporter& reporter, const Demand& demand, const Node
                                               line_of(collective), demand.site->callee->name);
   const bool reads_workgroup =
       cause.op == Op::load && cause.operands[0]->type->space == ir::Space::workgroup;
-  const std::string_view advice = ir::family_of(collective.op) == ir::Family::subgroup
-                                      ? "; 'diagnostic(off, subgroup_uniformity);' allows this"
-                                  : ir::takes_derivatives(collective)
-                                      ? "; 'diagnostic(off, derivative_uniformity);' allows this"
-                                  : reads_workgroup ? "; workgroupUniformLoad gives a uniform value"
-                                                    : "";
+  const std::string_view advice =
+      ir::is_subgroup_matrix_op(collective.op)
+          ? "; 'diagnostic(off, subgroup_matrix_uniformity);' allows this"
+      : ir::family_of(collective.op) == ir::Family::subgroup
+          ? "; 'diagnostic(off, subgroup_uniformity);' allows this"
+      : ir::takes_derivatives(collective)
+          ? "; 'diagnostic(off, derivative_uniformity);' allows this"
+      : reads_workgroup ? "; workgroupUniformLoad gives a uniform value"
+                        : "";
   return formatted("{} needs {} depends on {} ({}), which can differ between invocations{}",
                    subject,
                    demand.is_for_operand ? "a uniform argument, but its value"
@@ -234,6 +241,12 @@ class FunctionAnalysis {
     const auto found = analysis_.collectives.find(&node);
     if (found == analysis_.collectives.end()) return;
     demands_.push_back({flow_, found->second, &node, false, &node});
+    if (ir::is_subgroup_matrix_op(node.op)) {
+      demands_.push_back({operands(node), found->second, &node, true, &node});
+    } else if (node.op == Op::workgroup_matrix_accumulate) {
+      const Vertex offsets = graph_.both(value(node.operands[1]), value(node.operands[2]));
+      demands_.push_back({offsets, found->second, &node, true, &node});
+    }
     if (node.op == Op::workgroup_uniform_load ||
         (node.op >= Op::subgroup_shuffle_xor && node.op <= Op::subgroup_shuffle_down)) {
       demands_.push_back({value(node.operands.back()), found->second, &node, true, &node});

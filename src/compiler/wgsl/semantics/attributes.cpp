@@ -40,6 +40,7 @@ constexpr Rule rules[] = {
     {"location", on_interface, 1, 1},
     {"must_use", on(Place::function), 0, 0},
     {"size", on(Place::member), 1, 1},
+    {"unroll", on(Place::statement), 0, 0},
     {"vertex", on(Place::function), 0, 0},
     {"workgroup_size", on(Place::function), 1, 3},
 };
@@ -56,9 +57,9 @@ constexpr std::string_view place_names[] = {"a function",
                                             "a statement",
                                             "this declaration"};
 
-constexpr std::string_view extensions[] = {"clip_distances", "dual_source_blending", "f16",
-                                           "primitive_index", "subgroups"};
-constexpr std::string_view absent_extensions[] = {"subgroup_matrix", "subgroup_size_control"};
+constexpr std::string_view extensions[] = {"clip_distances",  "dual_source_blending", "f16",
+                                           "primitive_index", "subgroup_matrix",      "subgroups"};
+constexpr std::string_view absent_extensions[] = {"subgroup_size_control"};
 constexpr std::string_view features[] = {"fragment_depth",
                                          "immediate_address_space",
                                          "linear_indexing",
@@ -102,7 +103,8 @@ const Rule& rule_of(Context& context, const Attribute& attribute) {
 
 void apply_filters(Context& context, const Attributes& attributes) {
   static constexpr std::string_view severities[] = {"off", "info", "warning", "error"};
-  static constexpr std::string_view known[] = {"derivative_uniformity", "subgroup_uniformity"};
+  static constexpr std::string_view known[] = {"derivative_uniformity",
+                                               "subgroup_matrix_uniformity", "subgroup_uniformity"};
   std::map<std::pair<std::string_view, std::string_view>, Severity> given;
   for (const Attribute& filter : attributes) {
     if (filter.name != "diagnostic") continue;
@@ -121,6 +123,7 @@ void apply_filters(Context& context, const Attributes& attributes) {
     if (!second.empty()) continue;  // Another implementation's rule.
     if (rule.text == "subgroup_uniformity") context.subgroup_uniformity = severity;
     if (rule.text == "derivative_uniformity") context.derivative_uniformity = severity;
+    if (rule.text == "subgroup_matrix_uniformity") context.matrix_uniformity = severity;
     if (contains(known, rule.text)) continue;
     context.reporter.report(
         Severity::warning, rule.location,
@@ -215,7 +218,8 @@ void require_f16(Context& context, Location where) {
 FilterScope::FilterScope(Context& context, const Attributes& attributes)
     : context_(context),
       outer_for_subgroups_(context.subgroup_uniformity),
-      outer_for_derivatives_(context.derivative_uniformity) {
+      outer_for_derivatives_(context.derivative_uniformity),
+      outer_for_matrices_(context.matrix_uniformity) {
   if (!attributes.empty()) apply_filters(context, attributes);
 }
 

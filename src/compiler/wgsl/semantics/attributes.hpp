@@ -52,12 +52,14 @@ class FilterScope {
   ~FilterScope() {
     context_.subgroup_uniformity = outer_for_subgroups_;
     context_.derivative_uniformity = outer_for_derivatives_;
+    context_.matrix_uniformity = outer_for_matrices_;
   }
 
  private:
   Context& context_;
   Severity outer_for_subgroups_;
   Severity outer_for_derivatives_;
+  Severity outer_for_matrices_;
 };
 
 }  // namespace weft::wgsl

@@ -14,6 +14,7 @@
 #include "compiler/wgsl/semantics/operators.hpp"
 #include "compiler/wgsl/semantics/ordering.hpp"
 #include "compiler/wgsl/semantics/texture_call.hpp"
+#include "compiler/wgsl/semantics/tiles.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
 
 namespace weft::wgsl {
@@ -194,7 +195,7 @@ Value apply_function(Context& context, const Expression& call, Arguments argumen
           call.location};
 }
 
-enum class Callee : std::uint8_t { function, constructor, builtin, texture, special, message };
+enum class Callee : std::uint8_t { function, constructor, builtin, texture, tile, special, message };
 
 Callee callee_of(Context& context, const Expression& call) {
   if (call.target != nullptr) {
@@ -205,6 +206,7 @@ Callee callee_of(Context& context, const Expression& call) {
     if (ir::find_builtin(call.name)) return Callee::builtin;
     if (parse_type_name(call.name)) return Callee::constructor;
     if (is_texture_function(call.name)) return Callee::texture;
+    if (is_tile_function(call.name)) return Callee::tile;
     if (find_special(call.name) != nullptr) return Callee::special;
     if (is_message_function(call.name)) return Callee::message;
   }
@@ -230,6 +232,7 @@ Value apply_call(Context& context, const Expression& call, Callee callee) {
     arguments.push_back(loaded(context, argument));
   }
   if (callee == Callee::constructor) return apply_constructor(context, call, arguments);
+  if (callee == Callee::tile) return apply_tile_function(context, call, arguments);
   if (callee == Callee::special) return apply_special(context, call, arguments);
   const bool is_atomic = callee == Callee::builtin && call.name.starts_with("atomic");
   if (!call.template_arguments.empty() && !is_atomic) {
@@ -266,12 +269,13 @@ void lower_call_statement(Context& context, const Expression& call) {
 
 bool is_builtin_function(std::string_view name) {
   return ir::find_builtin(name) || is_texture_function(name) || find_special(name) != nullptr ||
-         is_message_function(name);
+         is_message_function(name) || is_tile_function(name);
 }
 
 std::vector<std::string_view> builtin_function_names() {
   std::vector<std::string_view> names = texture_function_names();
   names.insert(names.end(), {"print", "assert"});
+  for (const std::string_view name : tile_function_names()) names.push_back(name);
   for (const Special& special : specials) names.push_back(special.name);
   for (std::size_t i = 0; i < ir::op_count; ++i) {
     const std::string_view name = ir::name_of(static_cast<Op>(i));

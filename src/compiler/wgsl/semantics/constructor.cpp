@@ -5,6 +5,7 @@
 
 #include "compiler/ir/overload.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
+#include "compiler/wgsl/semantics/tiles.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
 
 namespace weft::wgsl {
@@ -38,7 +39,8 @@ const Type* inferred_type(Context& context, const Expression& call, const TypeNa
 const Type* constructed_type(Context& context, const Expression& call, Arguments arguments) {
   if (call.target == nullptr && call.template_arguments.empty()) {
     const TypeName name = *parse_type_name(call.name);
-    if (!name.scalar && name.kind != Kind::atomic && name.kind != Kind::pointer) {
+    if (!name.scalar && name.kind != Kind::atomic && name.kind != Kind::pointer &&
+        name.kind != Kind::subgroup_matrix) {
       return inferred_type(context, call, name, arguments);
     }
   }
@@ -118,6 +120,9 @@ Node* make(Context& context, const Type* type, Arguments arguments, Location whe
 Value apply_constructor(Context& context, const Expression& call, Arguments arguments) {
   const Type* type = constructed_type(context, call, arguments);
   require_constructible(context, type, "a value", call.location);
+  if (type->is(Kind::subgroup_matrix) && !arguments.empty()) {
+    return fill_subgroup_matrix(context, call, type, arguments);
+  }
   return {make(context, type, arguments, call.location), latest_stage(arguments), call.location};
 }
 

@@ -61,6 +61,7 @@ struct TypeFacts {
   bool has_boolean = false;
   bool has_atomic = false;
   bool has_runtime_array = false;
+  bool has_subgroup_matrix = false;
 };
 
 /// The declarations, by number, that a `continue` can skip on its way to `continuing`.
@@ -100,6 +101,7 @@ struct Context {
 
   Severity subgroup_uniformity = Severity::error;    ///< By the nearest diagnostic filter.
   Severity derivative_uniformity = Severity::error;  ///< Likewise.
+  Severity matrix_uniformity = Severity::error;      ///< Likewise.
   /// The operations that must run in uniform control flow, and what it means if one may not.
   std::unordered_map<const Node*, Severity> collectives;
 

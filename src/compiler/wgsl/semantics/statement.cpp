@@ -56,6 +56,10 @@ class BodyLowering {
 
   Exits statement(const Statement& statement) {
     check_attributes(context_, statement.attributes, Place::statement);
+    const Attribute* unroll = find_attribute(statement.attributes, "unroll");
+    if (unroll != nullptr && statement.kind != Kind::loop && statement.kind != Kind::for_) {
+      context_.fail(unroll->location, "@unroll must stand before a loop");
+    }
     const FilterScope filters(context_, statement.attributes);
     switch (statement.kind) {
       case Kind::block: return sequence(statement.statements);
@@ -234,6 +238,7 @@ class BodyLowering {
   Exits loop(const Statement& loop) {
     if (loop.initial != nullptr) statement(*loop.initial);
     Node* node = context_.at(loop.location).statement(Op::loop);
+    if (find_attribute(loop.attributes, "unroll") != nullptr) node->literals = {1};
     builder_.block->pop_back();  // It goes after the variables that `continuing` may need.
     enclosures_.push_back({Part::loop});
     Exits exits = nested(node->blocks[0], loop.location, [&] { return loop_body(loop); });

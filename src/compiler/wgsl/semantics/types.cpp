@@ -11,6 +11,7 @@
 #include "compiler/wgsl/semantics/handle_types.hpp"
 #include "compiler/wgsl/semantics/names.hpp"
 #include "compiler/wgsl/semantics/stage_attributes.hpp"
+#include "compiler/wgsl/semantics/tiles.hpp"
 
 namespace weft::wgsl {
 namespace {
@@ -29,9 +30,11 @@ bool is_override_sized(const Type* type) {
 
 TypeFacts facts_of(Context& context, const Type* type) {
   if (!type->is(Kind::array) && !type->is(Kind::structure)) {
-    return {.constructible = type->is_scalar() || type->is_vector() || type->is_matrix(),
+    return {.constructible = type->is_scalar() || type->is_vector() || type->is_matrix() ||
+                             type->is(Kind::subgroup_matrix),
             .has_boolean = type->scalar == Scalar::boolean,
-            .has_atomic = type->is(Kind::atomic)};
+            .has_atomic = type->is(Kind::atomic),
+            .has_subgroup_matrix = type->is(Kind::subgroup_matrix)};
   }
   if (const auto known = context.facts.find(type); known != context.facts.end()) {
     return known->second;
@@ -45,6 +48,7 @@ TypeFacts facts_of(Context& context, const Type* type) {
     facts.has_boolean |= part.has_boolean;
     facts.has_atomic |= part.has_atomic;
     facts.has_runtime_array |= part.has_runtime_array;
+    facts.has_subgroup_matrix |= part.has_subgroup_matrix;
   }
   return context.facts[type] = facts;
 }
@@ -194,6 +198,7 @@ std::optional<TypeName> parse_type_name(std::string_view name) {
   }
   if (name == "array") return TypeName{Kind::array};
   if (name == "atomic") return TypeName{Kind::atomic};
+  if (is_subgroup_matrix_name(name)) return TypeName{Kind::subgroup_matrix};
   if (name == "ptr") return TypeName{Kind::pointer};
   for (int i = 0; i < static_cast<int>(Scalar::abstract_int); ++i) {
     const auto scalar = static_cast<Scalar>(i);
@@ -216,6 +221,7 @@ const Type* resolve_type(Context& context, const Expression& expression) {
   if (!parsed) refuse_name(context, expression, "a type");
   if (parsed->kind == Kind::array) return resolve_array(context, expression);
   if (parsed->kind == Kind::pointer) return resolve_pointer(context, expression);
+  if (parsed->kind == Kind::subgroup_matrix) return resolve_subgroup_matrix(context, expression);
   const Scalar scalar = component_of(context, expression, *parsed);
   if (parsed->kind == Kind::atomic) return context.types.atomic(scalar);
   return parsed->kind == Kind::matrix ? context.types.matrix(scalar, parsed->columns, parsed->rows)
@@ -276,6 +282,8 @@ void require_storable(Context& context, const Type* type, Memory memory, Locatio
   }
   require(!type->is_handle(), "declare it outside of any function, with no address space");
   require(!type->is_pointer(), "a pointer cannot be stored");
+  require(!facts.has_subgroup_matrix || memory.space == Space::function,
+          "only a function can hold a subgroup matrix");
   require(!facts.has_runtime_array || is_storage, "a runtime-sized array needs storage");
   require(!is_override_sized(type) || is_workgroup, "an override can size only a workgroup array");
   require(!facts.has_atomic || is_workgroup || (is_storage && memory.access == Access::read_write),
