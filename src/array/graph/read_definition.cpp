@@ -33,7 +33,9 @@ std::optional<DType> type_spelled(std::string_view spelling) {
 class Reader {
  public:
   explicit Reader(const Source& source)
-      : source_(source), reporter_(source), tokens_(wgsl::tokenize(reporter_)) {
+      : source_(source),
+        reporter_(source),
+        tokens_(wgsl::tokenize(reporter_, source.text, {1, 1})) {
     int depth = 0;
     for (std::size_t at = 0; at < tokens_.size(); ++at) {
       if (depth == 0) note_declaration(at);

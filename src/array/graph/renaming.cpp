@@ -44,7 +44,7 @@ std::set<std::string_view> module_names(std::span<const Token> tokens) {
 
 // A local name that hides one of the module gets the prefix too, and so still hides it.
 std::string with_prefix(const Source& source, std::string_view prefix) {
-  const std::vector<Token> all = wgsl::tokenize(wgsl::Reporter(source));
+  const std::vector<Token> all = wgsl::tokenize(wgsl::Reporter(source), source.text, {1, 1});
   const std::span<const Token> tokens = after_directives(all);
   const std::set<std::string_view> names = module_names(tokens);
   std::string text;
