@@ -24,6 +24,7 @@ KernelFile::KernelFile(const std::string& path) : path_(path), text_(read_file(p
 
 bool KernelFile::has_override(const std::string& name) const {
   return std::ranges::count(info_.overrides, name) > 0 ||
+         std::ranges::count(info_.types, name) > 0 ||
          name.find_first_not_of("0123456789") == std::string::npos;
 }
 
@@ -32,6 +33,16 @@ KernelOptions KernelFile::options(const std::string& entry,
   KernelOptions options{.entry = entry, .file = path_};
   for (const Assignment& assignment : assignments) {
     if (!has_override(assignment.name)) continue;
+    if (std::ranges::count(info_.types, assignment.name) > 0) {
+      // A word that is neither a number nor a shape has been taken for a file's name.
+      const auto* type = std::get_if<FileValue>(&assignment.value);
+      if (type == nullptr) {
+        fail(ErrorCode::invalid_argument,
+             "the override '{}' takes a type, such as f16 or vec4<u32>", assignment.name);
+      }
+      options.types.push_back({assignment.name, type->path});
+      continue;
+    }
     const auto* value = std::get_if<NumbersValue>(&assignment.value);
     if (value == nullptr || value->is_vector) {
       fail(ErrorCode::invalid_argument, "the override '{}' takes one number", assignment.name);

@@ -65,7 +65,8 @@ void report(const detail::KernelState& kernel, const Slice& log) {
     deliver(lines);
   }
   if (head[failed_word] == 0) return;
-  throw Error(ErrorCode::kernel_fault, table.failure(std::span(head).subspan(failure_word)));
+  throw Error(ErrorCode::kernel_fault,
+              table.failure(kernel.source_with_imports(), std::span(head).subspan(failure_word)));
 }
 
 }  // namespace

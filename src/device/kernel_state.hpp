@@ -29,6 +29,7 @@ class KernelState {
   const std::string& name() const { return name_; }
   /// What the kernel was made from.
   const std::string& source() const { return source_.text; }
+  const Source& source_with_imports() const { return source_; }
   const KernelOptions& options() const { return options_; }
   /// Its prints and assertions. If it has any, its programs take a log after the parameters.
   const messages::Table& messages() const { return messages_; }

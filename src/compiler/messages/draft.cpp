@@ -133,15 +133,11 @@ Draft draft_message(Builder& builder, const Node& call) {
     drafter.add_formatted(call.name, call.operands);
     return drafter.take();
   }
-  constexpr std::string_view complaint = "error: assertion failed";
-  const std::string located = located_message(builder.module.source, call.location, complaint);
-  const std::size_t head = located.find(complaint) + complaint.size();
-  drafter.add_text(std::string_view(located).substr(0, head));
-  if (!call.name.empty()) drafter.add_text(": ");
+  drafter.add_text(call.name.empty() ? "assertion failed" : "assertion failed: ");
   drafter.add_formatted(call.name, std::span(call.operands).subspan(1));
   drafter.add_clues(call.operands[0]);
   Draft draft = drafter.take();
-  draft.message.excerpt = located.substr(head);
+  draft.message.location = call.location;
   return draft;
 }
 

@@ -19,7 +19,12 @@ bool is_message(const Node& node) { return node.op == Op::print || node.op == Op
 // The messages that can run. One that an override has turned off then costs nothing.
 class Census {
  public:
-  explicit Census(const Module& module) { visit(module.entry().body); }
+  explicit Census(const Module& module) {
+    called_.insert(&module.entry());
+    for (auto next = module.functions.rbegin(); next != module.functions.rend(); ++next) {
+      if (called_.contains(*next)) visit((*next)->body);
+    }
+  }
 
   std::unordered_set<const Node*> live;
   bool prints = false;
@@ -32,7 +37,7 @@ class Census {
       const bool holds = is_decided && node->operands[0]->bits() != 0;
       if (is_message(*node) && !holds) live.insert(node);
       prints |= node->op == Op::print;
-      if (node->op == Op::call && called_.insert(node->callee).second) visit(node->callee->body);
+      if (node->op == Op::call) called_.insert(node->callee);
       for (std::size_t i = 0; i < node->blocks.size(); ++i) {
         if (!is_decided || holds == (i == 0)) visit(node->blocks[i]);
       }

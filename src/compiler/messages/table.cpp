@@ -69,7 +69,7 @@ std::string Table::to_bytes() const {
   ByteWriter writer;
   writer(workgroup_size, log_words, messages.size());
   for (const Message& message : messages) {
-    writer(message.end, message.excerpt, message.fields.size());
+    writer(message.end, message.location, message.fields.size());
     for (const Field& field : message.fields) writer(field.before, field.scalar, field.hexadecimal);
   }
   return writer.take();
@@ -84,7 +84,7 @@ Table Table::from_bytes(std::string_view bytes) {
   while (table.messages.size() < count) {
     Message& message = table.messages.emplace_back();
     std::size_t fields = 0;
-    reader(message.end, message.excerpt, fields);
+    reader(message.end, message.location, fields);
     while (message.fields.size() < fields) {
       Field& field = message.fields.emplace_back();
       reader(field.before, field.scalar, field.hexadecimal);
@@ -108,16 +108,17 @@ std::vector<std::string> Table::printed_lines(Words words) const {
   return lines;
 }
 
-std::string Table::failure(Words words) const {
+std::string Table::failure(const Source& source, Words words) const {
   const Words record = first_record(messages, words);
   if (record.empty()) return "assertion failed, and the kernel overwrote its record";
   const Message& message = messages[record[0] - 1];
   const std::uint32_t index = record[4];
-  return formatted("{}, in invocation ({}, {}, {}) of workgroup ({}, {}, {}){}",
-                   text_of(message, record), index % workgroup_size[0],
-                   index / workgroup_size[0] % workgroup_size[1],
-                   index / workgroup_size[0] / workgroup_size[1], record[1], record[2], record[3],
-                   message.excerpt);
+  return located_message(
+      source, message.location,
+      formatted("error: {}, in invocation ({}, {}, {}) of workgroup ({}, {}, {})",
+                text_of(message, record), index % workgroup_size[0],
+                index / workgroup_size[0] % workgroup_size[1],
+                index / workgroup_size[0] / workgroup_size[1], record[1], record[2], record[3]));
 }
 
 }  // namespace weft::messages

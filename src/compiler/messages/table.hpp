@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/source.hpp"
 #include "compiler/ir/type.hpp"
 
 // A kernel's `print` and `assert` calls write records to a log, which is an array of u32:
@@ -38,8 +39,8 @@ struct Field {
 /// One `print` or `assert` of a kernel.
 struct Message {
   std::vector<Field> fields;
-  std::string end;      ///< The text after the last field.
-  std::string excerpt;  ///< Of an assertion: its source line, and a caret.
+  std::string end;    ///< The text after the last field.
+  Location location;  ///< Of an assertion.
 };
 
 /// All that it takes to turn a kernel's log into text.
@@ -55,7 +56,7 @@ struct Table {
   /// The lines of the print records in `words`, by workgroup, then by invocation, then by time.
   std::vector<std::string> printed_lines(std::span<const std::uint32_t> words) const;
   /// The located message for the failed assertion whose record starts `words`.
-  std::string failure(std::span<const std::uint32_t> words) const;
+  std::string failure(const Source& source, std::span<const std::uint32_t> words) const;
 };
 
 }  // namespace weft::messages

@@ -71,6 +71,8 @@ class Linker {
     unit.references =
         Parser(reporter_, program_, tokenize(reporter_, reporter_.source.at(start).text, start))
             .parse();
+    imports_ += unit.references.imports.size();
+    reporter_.require_within(limits::imported_names, imports_, start);
     const bool is_alone =
         file == 0 && unit.references.imports.empty() && unit.references.qualified_names.empty();
     if (is_alone) return unit;
@@ -91,6 +93,7 @@ class Linker {
   const Unit* unit_at(const Path& path, Location where) {
     if (const auto known = by_path_.find(path); known != by_path_.end()) return known->second;
     reporter_.require_within(limits::path_length, path.size(), where);
+    reporter_.require_within(limits::imported_names, by_path_.size(), where);
     const std::optional<std::uint32_t> file = find_(source_names(path), where);
     return by_path_[path] = file ? &parse(*file, path) : nullptr;
   }
@@ -202,6 +205,7 @@ class Linker {
   const FindModule& find_;
   std::string_view folder_;  // With its last slash.
   std::string_view stem_;
+  std::size_t imports_ = 0;
   std::deque<Unit> units_;
   std::map<Path, const Unit*> by_path_;
   std::unordered_map<std::uint32_t, Unit*> by_file_;
