@@ -177,6 +177,7 @@ class CommandLine {
         ->check(CLI::IsMember({"spirv", "cuda", "hip", "opencl", "msl", "hlsl", "ir"}))
         ->required();
     add_entry(command, compile_.entry);
+    command.add_flag("--time", compile_.time, "Say how long the translation takes");
     add_optional(command, "-o,--output", compile_.output, "Save the code rather than print it")
         ->type_name("OUT");
     command.footer("Example:\n  weft compile damp.wgsl --to cuda -o damp.cu");

@@ -48,6 +48,7 @@ struct CompileOptions {
   std::string file;
   std::vector<std::string> overrides;
   std::string target;
+  bool time = false;
   std::string entry;
   std::optional<std::string> output;
 };

@@ -1,8 +1,11 @@
 #include <algorithm>
+#include <functional>
+#include <vector>
 
 #include "base/file.hpp"
 #include "base/format.hpp"
 #include "base/suggest.hpp"
+#include "cli/bench/timing.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/kernel_file.hpp"
@@ -18,6 +21,12 @@ Target target_named(const std::string& name) {
   if (name == "ir") return Target::ir;
   fail(ErrorCode::unsupported, "the target '{}' is not built in yet, only spirv, cuda and ir",
        name);
+}
+
+void report_time(const std::function<void()>& translate) {
+  std::vector<double> samples(5);
+  for (double& sample : samples) sample = benchmark::milliseconds_of(translate);
+  tell(formatted("translated in {:.3f} ms", benchmark::median(samples)));
 }
 
 }  // namespace
@@ -46,8 +55,10 @@ void compile(const CompileOptions& options) {
     fail(ErrorCode::invalid_argument, "'{}' has no override '{}'{}", options.file, assignment.name,
          did_you_mean(assignment.name, std::vector<std::string_view>(known.begin(), known.end())));
   }
-  const std::string code = compile_source(file.text(), target_named(options.target),
-                                          file.options(options.entry, assignments));
+  const Target target = target_named(options.target);
+  const KernelOptions how = file.options(options.entry, assignments);
+  const std::string code = compile_source(file.text(), target, how);
+  if (options.time) report_time([&] { compile_source(file.text(), target, how); });
   if (options.output) {
     write_file(*options.output, code);
   } else {

@@ -8,6 +8,7 @@
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
 #include "cli/print.hpp"
+#include "device/host_layout.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::cli {
@@ -35,6 +36,7 @@ void require_complete(const std::string& name, const Layout& layout,
 /// NumPy's default f64 or i64 in an `array<f32>` is a slip.
 void warn_of_type(const std::string& name, const Layout& layout, DType given) {
   const Layout* element = &layout;
+  if (detail::is_opaque(layout)) return;
   while (element->kind == Layout::Kind::array) element = element->parts.data();
   const DType declared = element->scalar;
   if (element->kind != Layout::Kind::scalar || given == declared || given == DType::u8) return;

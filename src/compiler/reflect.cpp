@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/format.hpp"
+#include "compiler/ir/buffer_view.hpp"
 #include "compiler/ir/collectives.hpp"
 #include "compiler/ir/texture_types.hpp"
 #include "compiler/ir/tiles.hpp"
@@ -21,6 +22,11 @@ Layout layout_of(const Type& type, std::size_t& parts) {
   if (++parts > max_layout_parts) {
     fail(ErrorCode::limit_exceeded,
          "the types of a kernel's variables exceed the limit of {} members", max_layout_parts);
+  }
+  if (type.members.size() == 1 && type.members[0].name == buffer_cells) {
+    Layout cells = layout_of(*type.part(0), parts);
+    cells.type = type.size == 0 ? "buffer" : formatted("buffer<{}>", type.size);
+    return cells;
   }
   Layout layout{.type = name_of(type), .size = type.size, .align = type.align};
   if (type.is_scalar() || type.is(Type::Kind::atomic)) {

@@ -47,7 +47,7 @@ std::string scalar_mismatch(const HostType& host, const Layout& layout, std::uin
 }
 
 std::string layout_mismatch(const HostType& host, const Layout& layout) {
-  return host.count == 0 ? "" : scalar_mismatch(host, layout, 0, layout.type);
+  return host.count == 0 || is_opaque(layout) ? "" : scalar_mismatch(host, layout, 0, layout.type);
 }
 
 /// A scalar of `layout` that is not of `type`, or null.
@@ -95,6 +95,7 @@ std::string value_mismatch(const HostType& host, const Layout& variable) {
 }
 
 std::string element_mismatch(const HostType& host, const Layout& variable) {
+  if (is_opaque(variable)) return {};
   if (is_scalar(host)) {
     const Layout* other = other_scalar(variable, host.scalars[0].type);
     if (other == nullptr) return {};

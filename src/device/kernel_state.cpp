@@ -6,6 +6,7 @@
 #include "base/bytes.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "compiler/ir/subgroup_size.hpp"
 #include "compiler/messages/record.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/reflect.hpp"
@@ -95,6 +96,12 @@ KernelState::Built KernelState::build(const hal::Variant& variant) const {
   for (const std::string& name : options_.unchecked) passes::require_declared(*module, name);
   CachedKernel fresh{.reflection = reflect(*module)};
   require_supported(fresh.reflection, device_.info);
+  if (const auto width = ir::required_subgroup_size(*module);
+      width && width != device_.info.subgroup_size) {
+    fail(ErrorCode::unsupported,
+         "kernel '{}' has @subgroup_size({}), and the subgroups of {} have {} invocations",
+         fresh.reflection.entry, *width, device_.info.id, device_.info.subgroup_size);
+  }
   messages::Table messages = messages::record_messages(*module);
   fresh.messages = messages.to_bytes();
   const std::uint64_t room = argument_room(traits, messages);

@@ -258,7 +258,7 @@ class Validator {
   static bool composite_fits(const Node& node) {
     const std::vector<Node*>& in = node.operands;
     const Type* type = node.type;
-    if (node.op == Op::builtin_value) return node.literals.size() == 1 && is_numbers(type);
+    if (node.op == Op::builtin_value) return !node.literals.empty() && is_numbers(type);
     if (node.op == Op::construct) {
       for (std::size_t i = 0; i < in.size() && i < type->count; ++i) {
         if (in[i]->type != type->part(i)) return false;

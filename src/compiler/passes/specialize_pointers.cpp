@@ -51,6 +51,7 @@ void take_apart(Node* pointer, Shape& shape, std::vector<Node*>& arguments) {
   } else if (pointer->op == Op::element) {
     take_apart(pointer->operands[0], shape, arguments);
     shape.emplace_back(pointer->operands[1]->type, 0);
+    shape.emplace_back(pointer->type, 0);  // which a view of a buffer chooses freely
     arguments.push_back(pointer->operands[1]);
   } else {
     shape.emplace_back(pointer->type, 0);
@@ -115,7 +116,8 @@ class Specializer {
     Node* base = put_together(builder, function, pointer->operands[0]);
     return pointer->op == Op::member
                ? builder.member(base, pointer->literals[0])
-               : builder.element(base, add_parameter(function, *pointer->operands[1]));
+               : builder.append(Op::element, pointer->type,
+                                {base, add_parameter(function, *pointer->operands[1])});
   }
 
   Function* copy_for(const Node& call) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "compiler/ir/subgroup_size.hpp"
+#include "compiler/passes/expand_buffer_views.hpp"
 #include "compiler/wgsl/analysis/aliasing.hpp"
 #include "compiler/wgsl/analysis/stages.hpp"
 #include "compiler/wgsl/analysis/uniformity.hpp"
@@ -88,6 +90,12 @@ class Compilation {
     module_->outputs = std::move(context_->entity(entry).outputs);
     collect(used);
     widen_idle_texture_barriers(*module_);
+    if (const auto width = ir::required_subgroup_size(*module_);
+        width && module_->workgroup_size[0] % *width != 0) {
+      reporter_.fail(entry.location,
+                     "the workgroup's width {} is not a multiple of @subgroup_size({})",
+                     module_->workgroup_size[0], *width);
+    }
     return std::move(module_);
   }
 
@@ -226,6 +234,7 @@ std::unique_ptr<ir::Module> translate(Source source, std::string_view entry,
   std::unique_ptr<ir::Module> module =
       Compilation(source, overrides, types).take_module(entry, overrides);
   module->source = std::move(source);
+  passes::expand_buffer_views(*module);
   return module;
 }
 

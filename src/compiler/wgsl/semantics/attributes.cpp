@@ -40,6 +40,7 @@ constexpr Rule rules[] = {
     {"location", on_interface, 1, 1},
     {"must_use", on(Place::function), 0, 0},
     {"size", on(Place::member), 1, 1},
+    {"subgroup_size", on(Place::function), 1, 1},
     {"unroll", on(Place::statement), 0, 0},
     {"vertex", on(Place::function), 0, 0},
     {"workgroup_size", on(Place::function), 1, 3},
@@ -57,10 +58,11 @@ constexpr std::string_view place_names[] = {"a function",
                                             "a statement",
                                             "this declaration"};
 
-constexpr std::string_view extensions[] = {"clip_distances",  "dual_source_blending", "f16",
-                                           "primitive_index", "subgroup_matrix",      "subgroups"};
-constexpr std::string_view absent_extensions[] = {"subgroup_size_control"};
-constexpr std::string_view features[] = {"fragment_depth",
+constexpr std::string_view extensions[] = {
+    "clip_distances",  "dual_source_blending",  "f16",      "primitive_index",
+    "subgroup_matrix", "subgroup_size_control", "subgroups"};
+constexpr std::string_view features[] = {"buffer_view",
+                                         "fragment_depth",
                                          "immediate_address_space",
                                          "linear_indexing",
                                          "packed_4x8_integer_dot_product",
@@ -72,7 +74,7 @@ constexpr std::string_view features[] = {"fragment_depth",
                                          "texture_formats_tier1",
                                          "uniform_buffer_standard_layout",
                                          "unrestricted_pointer_parameters"};
-constexpr std::string_view absent_features[] = {"buffer_view", "swizzle_assignment"};
+constexpr std::string_view absent_features[] = {"swizzle_assignment"};
 
 // clang-format off
 constexpr std::string_view builtin_values[] = {
@@ -195,7 +197,7 @@ void apply_directives(Context& context) {
   for (const Attribute& directive : context.program.directives) {
     for (const Word& word : directive.words) {
       if (directive.name == "enable") {
-        require_offered(context, word, "extension", extensions, absent_extensions);
+        require_offered(context, word, "extension", extensions);
         context.enabled.insert(word.text);
       } else if (directive.name == "requires") {
         require_offered(context, word, "language feature", features, absent_features);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "compiler/ir/overload.hpp"
+#include "compiler/wgsl/semantics/buffer_view.hpp"
 #include "compiler/wgsl/semantics/constant_rules.hpp"
 #include "compiler/wgsl/semantics/constructor.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
@@ -125,6 +126,9 @@ constexpr Special specials[] = {
     {"bitcast", "<T>(value)", 1, 1, apply_bitcast},
     {"arrayLength", "(&array)", 0, 1, apply_array_length},
     {"arrayLength64", "(&array)", 0, 1, apply_array_length},
+    {"bufferView", "<T>(&buffer, offset)", 1, 2, apply_buffer_view},
+    {"bufferArrayView", "<T>(&buffer, offset, size)", 1, 3, apply_buffer_view},
+    {"bufferLength", "(&buffer)", 0, 1, apply_buffer_length},
     {"loadRun", "<N>(&array, run)", 1, 2, apply_load_run},
     {"storeRun", "(&array, run, values)", 0, 3, apply_store_run},
 };
@@ -188,8 +192,8 @@ Value apply_function(Context& context, const Expression& call, Arguments argumen
   std::vector<Node*> nodes(arguments.size());
   for (std::size_t i = 0; i < nodes.size(); ++i) {
     const Node& parameter = *parameters[i];
-    nodes[i] =
-        converted(context, arguments[i], parameter.type, "the argument", parameter.name).node;
+    const Value argument = narrowed_buffer(context, arguments[i], parameter.type);
+    nodes[i] = converted(context, argument, parameter.type, "the argument", parameter.name).node;
   }
   return {context.at(call.location).call(callee.function, std::move(nodes)), Stage::runtime,
           call.location};
@@ -217,7 +221,8 @@ Callee callee_of(Context& context, const Expression& call) {
 bool takes_pointer_first(const Expression& call) {
   return call.target == nullptr &&
          (call.name.starts_with("atomic") || call.name.starts_with("arrayLength") ||
-          call.name.ends_with("Run") || call.name == "workgroupUniformLoad");
+          call.name.starts_with("buffer") || call.name.ends_with("Run") ||
+          call.name == "workgroupUniformLoad");
 }
 
 Value apply_call(Context& context, const Expression& call, Callee callee) {

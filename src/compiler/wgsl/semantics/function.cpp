@@ -1,6 +1,7 @@
 #include "compiler/wgsl/semantics/function.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "compiler/ir/texture_types.hpp"
@@ -44,7 +45,11 @@ constexpr Input inputs[] = {
 class InputReader {
  public:
   InputReader(Context& context, const Declaration& entry)
-      : context_(context), size_(workgroup_size_of(context, entry)) {}
+      : context_(context), size_(workgroup_size_of(context, entry)) {
+    if (const Attribute* size = find_attribute(entry.attributes, "subgroup_size")) {
+      ask_for_subgroups(*size);
+    }
+  }
 
   Node* read_parameter(const Declaration& parameter, const Type* type) {
     if (!type->is(Type::Kind::structure) || !parameter.attributes.empty()) {
@@ -59,6 +64,26 @@ class InputReader {
   }
 
  private:
+  // See ir/subgroup_size.hpp.
+  void ask_for_subgroups(const Attribute& attribute) {
+    require_enabled(context_, "subgroup_size_control", "@subgroup_size", attribute.location);
+    Value size;
+    context_.builder.inside(context_.discarded,
+                            [&] { size = lower_value(context_, *attribute.arguments[0]); });
+    require_integer(context_, size, "a subgroup size");
+    require_stage(context_, size, Stage::override_, "a subgroup size");
+    if (!context_.is_known(size)) return;
+    const ir::Bits width = size.node->bits();
+    if (is_negative(*size.node) || !std::has_single_bit(width) ||
+        width > limits::invocations.most) {
+      context_.fail(size.location, "a subgroup size must be a power of two up to {}, not {}",
+                    limits::invocations.most, shown_scalar(*size.node));
+    }
+    context_.at(attribute.location)
+        .builtin_value(BuiltinValue::subgroup_size, context_.types.scalar(Scalar::u32))
+        ->literals.push_back(width);
+  }
+
   const Input& input_of(const Declaration& declaration) const {
     for (const std::string_view name : {"location", "interpolate", "invariant", "blend_src"}) {
       if (const Attribute* attribute = find_attribute(declaration.attributes, name)) {
@@ -142,6 +167,9 @@ void check_signature(Context& context, const Declaration& function) {
     context.fail(function.location, "'{}' has {}", function.name,
                  is_kernel ? "@compute, so it needs @workgroup_size(...)"
                            : "@workgroup_size, so it needs @compute");
+  }
+  if (const Attribute* size = find_attribute(attributes, "subgroup_size"); size && !is_kernel) {
+    context.fail(size->location, "@subgroup_size needs @compute");
   }
   if (is_kernel && function.type != nullptr) {
     context.fail(function.type->location, "a compute entry point cannot return a value");

@@ -4,7 +4,9 @@
 #include <map>
 #include <string>
 
+#include "compiler/ir/buffer_view.hpp"
 #include "compiler/ir/texture_types.hpp"
+#include "compiler/wgsl/semantics/buffer_view.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
 #include "compiler/wgsl/semantics/types.hpp"
@@ -83,7 +85,7 @@ const Type* resolve_binding_array(Context& context, const Expression& name) {
   const std::vector<Expression*>& arguments = name.template_arguments;
   const Type* given = argument_type(context, *arguments[0]);
   const Type* element = given->is_handle() ? given->element : given;
-  if (element->is_pointer() || element->is(Type::Kind::binding_array)) {
+  if (element->is_pointer() || element->is(Type::Kind::binding_array) || ir::is_buffer(*element)) {
     context.fail(arguments[0]->location, "a binding array cannot hold {}", shown(given));
   }
   const std::uint64_t count = arguments.size() == 2 ? binding_count(context, *arguments[1]) : 0;
@@ -95,16 +97,17 @@ const Type* resolve_binding_array(Context& context, const Expression& name) {
 
 bool is_resource_type(std::string_view name) {
   return name == "sampler" || name == "sampler_comparison" || name == "binding_array" ||
-         (name.starts_with("texture_") && texture_families().contains(name));
+         name == "buffer" || (name.starts_with("texture_") && texture_families().contains(name));
 }
 
 std::vector<std::string_view> resource_type_names() {
-  std::vector<std::string_view> names{"sampler", "sampler_comparison", "binding_array"};
+  std::vector<std::string_view> names{"sampler", "sampler_comparison", "binding_array", "buffer"};
   for (const auto& [name, info] : texture_families()) names.emplace_back(name);
   return names;
 }
 
 const Type* resolve_resource_type(Context& context, const Expression& name) {
+  if (name.name == "buffer") return resolve_buffer(context, name);
   if (name.name == "binding_array") return resolve_binding_array(context, name);
   if (const auto found = texture_families().find(name.name); found != texture_families().end()) {
     return resolve_texture(context, name, found->second);

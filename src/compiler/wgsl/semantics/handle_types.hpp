@@ -7,7 +7,7 @@
 
 namespace weft::wgsl {
 
-/// Whether `name` is that of a texture type, of a sampler type, or `binding_array`.
+/// Whether `name` is that of a texture type, of a sampler type, `binding_array` or `buffer`.
 bool is_resource_type(std::string_view name);
 /// All such names.
 std::vector<std::string_view> resource_type_names();

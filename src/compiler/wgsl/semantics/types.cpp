@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/suggest.hpp"
+#include "compiler/ir/buffer_view.hpp"
 #include "compiler/wgsl/semantics/attributes.hpp"
 #include "compiler/wgsl/semantics/conversion.hpp"
 #include "compiler/wgsl/semantics/expression.hpp"
@@ -24,10 +25,6 @@ using ir::Space;
 // array has. Two such types are the same only if the same override's bare name sizes both.
 constexpr std::uint64_t override_counts = std::uint64_t{1} << 48;
 
-bool is_override_sized(const Type* type) {
-  return type->is(Kind::array) && type->count >= override_counts;
-}
-
 TypeFacts facts_of(Context& context, const Type* type) {
   if (!type->is(Kind::array) && !type->is(Kind::structure)) {
     return {.constructible = type->is_scalar() || type->is_vector() || type->is_matrix() ||
@@ -39,7 +36,8 @@ TypeFacts facts_of(Context& context, const Type* type) {
   if (const auto known = context.facts.find(type); known != context.facts.end()) {
     return known->second;
   }
-  TypeFacts facts{.constructible = !type->is_runtime_array() && !is_override_sized(type),
+  TypeFacts facts{.constructible = !type->is_runtime_array() && !ir::is_buffer(*type) &&
+                                   !is_override_sized(type),
                   .has_runtime_array = type->is_runtime_array()};
   for (std::uint64_t i = 0; i < (type->is(Kind::array) ? 1 : type->count); ++i) {
     const TypeFacts part = facts_of(context, type->part(i));
@@ -63,7 +61,8 @@ const Type* within_limits(Context& context, const Type* type, Location where) {
 
 void require_nestable(Context& context, const Type* part, bool may_be_runtime_sized,
                       Location where) {
-  if (part->is_pointer() || part->is(Kind::binding_array) || is_override_sized(part)) {
+  if (part->is_pointer() || part->is(Kind::binding_array) || ir::is_buffer(*part) ||
+      is_override_sized(part)) {
     context.fail(where, "{} cannot be part of another type", shown(part));
   }
   if (facts_of(context, part).has_runtime_array &&
@@ -97,21 +96,6 @@ Scalar component_of(Context& context, const Expression& name, const TypeName& pa
   return scalar;
 }
 
-std::uint64_t array_count(Context& context, const Expression& expression) {
-  const Value count = lower_value(context, expression);
-  require_integer(context, count, "an array's size");
-  require_stage(context, count, Stage::override_, "an array's size");
-  if (count.stage == Stage::override_ && !context.overrides_known) {
-    return override_counts + count.node->id;
-  }
-  if (is_negative(*count.node) || count.node->bits() == 0) {
-    context.fail(count.location, "an array's size must be greater than 0, not {}",
-                 shown_scalar(*count.node));
-  }
-  context.reporter.require_within(limits::type_size, count.node->bits(), count.location);
-  return count.node->bits();
-}
-
 const Type* resolve_array(Context& context, const Expression& name) {
   require_arguments(context, name, 1, 2, "<T> or array<T, N>");
   const std::vector<Expression*>& arguments = name.template_arguments;
@@ -126,7 +110,10 @@ const Type* resolve_pointer(Context& context, const Expression& name) {
   const Memory memory =
       resolve_memory(context, *arguments[0], arguments.size() == 3 ? arguments[2] : nullptr);
   const Type* target = argument_type(context, *arguments[1]);
-  require_storable(context, target, memory, arguments[1]->location);
+  // A view of a buffer can end in a runtime-sized array wherever a buffer can be.
+  const bool is_view = ir::ends_in_runtime_array(*target) &&
+                       (memory.space == Space::uniform || memory.space == Space::workgroup);
+  if (!is_view) require_storable(context, target, memory, arguments[1]->location);
   return context.types.pointer(memory.space, target, memory.access);
 }
 
@@ -151,6 +138,26 @@ ir::Member resolve_member(Context& context, const Declaration& declaration, bool
 }
 
 }  // namespace
+
+bool is_override_sized(const Type* type) {
+  if (ir::is_buffer(*type)) type = type->part(0);
+  return type->is(Kind::array) && type->count >= override_counts;
+}
+
+std::uint64_t array_count(Context& context, const Expression& expression) {
+  const Value count = lower_value(context, expression);
+  require_integer(context, count, "an array's size");
+  require_stage(context, count, Stage::override_, "an array's size");
+  if (count.stage == Stage::override_ && !context.overrides_known) {
+    return override_counts + count.node->id;
+  }
+  if (is_negative(*count.node) || count.node->bits() == 0) {
+    context.fail(count.location, "an array's size must be greater than 0, not {}",
+                 shown_scalar(*count.node));
+  }
+  context.reporter.require_within(limits::type_size, count.node->bits(), count.location);
+  return count.node->bits();
+}
 
 void require_arguments(Context& context, const Expression& name, std::size_t least,
                        std::size_t most, std::string_view form) {
@@ -280,6 +287,8 @@ void require_storable(Context& context, const Type* type, Memory memory, Locatio
     require(is_storage || memory.space == Space::uniform, "buffers are storage or uniform");
     return require_storable(context, type->element, memory, where);
   }
+  require(!ir::is_buffer(*type) || is_storage || is_workgroup || memory.space == Space::uniform,
+          "a buffer needs storage, uniform or workgroup");
   require(!type->is_handle(), "declare it outside of any function, with no address space");
   require(!type->is_pointer(), "a pointer cannot be stored");
   require(!facts.has_subgroup_matrix || memory.space == Space::function,
@@ -305,12 +314,22 @@ void require_constructible(Context& context, const Type* type, std::string_view 
   context.reporter.require_within(limits::value_size, type->leaves, where);
 }
 
+void require_viewable(Context& context, const Type* type, Location where) {
+  const TypeFacts facts = facts_of(context, type);
+  const bool has_values = facts.constructible || (facts.has_runtime_array && !ir::is_buffer(*type));
+  if (has_values && !facts.has_boolean && !facts.has_atomic) return;
+  context.fail(where,
+               "a buffer cannot be seen as {}: the type must be host-shareable, with no atomic",
+               shown(type));
+}
+
 const Type* make_array(Context& context, const Type* element, std::uint64_t count, Location where) {
   require_nestable(context, element, false, where);
   return within_limits(context, context.types.array(element, count), where);
 }
 
 std::string shown(const Type* type) {
+  if (is_override_sized(type) && ir::is_buffer(*type)) return "buffer<override>";
   if (is_override_sized(type)) return formatted("array<{}, override>", shown(type->element));
   if (type->is_handle()) return ir::name_of(*type->element);
   if (!type->is_pointer()) return ir::name_of(*type);

@@ -49,6 +49,13 @@ void require_storable(Context& context, const Type* type, Memory memory, Locatio
 /// Refuses a type that has no values, or whose values are too large; `role` is what needs one.
 void require_constructible(Context& context, const Type* type, std::string_view role,
                            Location where);
+/// Refuses a type that the bytes of a `buffer` cannot be seen as.
+void require_viewable(Context& context, const Type* type, Location where);
+/// The size of an array or a buffer. For an override with no value yet, a number that stands for
+/// it.
+std::uint64_t array_count(Context& context, const Expression& expression);
+/// Whether an array or a buffer has a size of that kind.
+bool is_override_sized(const Type* type);
 /// An array type within the limits.
 const Type* make_array(Context& context, const Type* element, std::uint64_t count, Location where);
 
