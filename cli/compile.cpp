@@ -49,6 +49,10 @@ void compile(const CompileOptions& options) {
     throw UsageError(formatted("-o would replace the source '{}'", options.file));
   }
   const KernelFile file(options.file);
+  for (const std::string& module : file.info().imports) {
+    if (!options.output || !same_file(*options.output, module)) continue;
+    throw UsageError(formatted("-o would replace the imported source '{}'", module));
+  }
   for (const Assignment& assignment : assignments) {
     if (file.has_override(assignment.name)) continue;
     const std::vector<std::string>& known = file.info().overrides;
