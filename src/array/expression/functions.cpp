@@ -4,12 +4,14 @@ namespace weft::expression {
 
 // The families, each from the file of its name.
 std::vector<Function> core_functions();
+std::vector<Function> signal_functions();
 
 namespace {
 
 // clang-format off
 constexpr std::vector<Function> (*families[])() = {
     core_functions,
+    signal_functions,
 };
 // clang-format on
 

@@ -1,0 +1,157 @@
+#include "array/fourier/steps.hpp"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "array/evaluation/kernel_table.hpp"
+#include "array/fourier/cufft.hpp"
+#include "array/fourier/roots.hpp"
+#include "array/fourier/scalars.hpp"
+#include "array/fourier/transform.hpp"
+#include "array/graph/types.hpp"
+
+namespace weft::arrays::fourier {
+namespace {
+
+std::int64_t count_after(const Shape& shape, int axis) {
+  return count_of(std::span(shape).subspan(axis + 1));
+}
+
+End end_of(const Placed& array, int axis) {
+  Walk walk = broadcast_walk(array.shape, array.walk, array.shape);
+  const std::int64_t stride = walk.strides[axis];
+  walk.strides.erase(walk.strides.begin() + axis);
+  return {array.buffer, walk, stride, array.shape[axis], Form::plain, !is_complex(array.dtype)};
+}
+
+// Real elements as the parts of half as many points. If they lie as complex elements would, they
+// move as those.
+End paired(End end, DType precision, bool aligned) {
+  const auto is_odd = [](std::int64_t number) { return number % 2 != 0; };
+  if (!aligned || end.stride != 1 || is_odd(end.count) || is_odd(end.walk.offset) ||
+      std::ranges::any_of(end.walk.strides, is_odd)) {
+    end.form = Form::pairs;
+    return end;
+  }
+  const std::uint64_t size = 2 * size_of(precision);
+  end.buffer = end.buffer.slice_bytes(0, end.buffer.size_bytes() / size * size);
+  end.walk.offset /= 2;
+  for (std::int64_t& stride : end.walk.strides) stride /= 2;
+  end.count /= 2;
+  end.real = false;
+  return end;
+}
+
+void unfold(const Device& device, const Steps& steps, const Step& step, const Placed& spectrum) {
+  const std::int64_t half = step.length / 2;
+  const std::int64_t elements = count_of(spectrum.shape);
+  const std::int64_t count = elements / (half + 1) * (half / 2 + 1);
+  const bool wide = is_wide({elements});
+  const Roots roots = roots_of(device, steps.precision, step.length);
+  Scalars parameters(wide);
+  parameters.numbers({steps.inverse ? -1 : 1, roots.bits});
+  parameters.indices({count, half, count_after(spectrum.shape, step.axis)});
+  library_kernel(device, "unfold", type_prelude(steps.precision, wide),
+                 {"fft_roots.wgsl", "fft_unfold.wgsl"})
+      .run({.threads = count},
+           {{"params", parameters.all()}, {"roots", roots.table}, {"output", spectrum.buffer}});
+}
+
+// Halving a real line costs a pass to unfold it, which a GPU spends only if it has to make several.
+bool is_worth_pairing(const Device& device, DType precision, const Step& step, bool strided) {
+  const int fewest = tuning_for(device.info(), precision).fewest_paired;
+  return step.length % 2 == 0 && ((fewest != 0 && step.length >= fewest) ||
+                                  !is_one_pass(device, precision, step.length, strided));
+}
+
+// An inverse transform is a forward one between two conjugates.
+void run_step(const Device& device, const Steps& steps, const Step& step, const Placed& from,
+              const Placed& to, bool in_place) {
+  Transform transform{.precision = steps.precision,
+                      .length = step.length,
+                      .real_length = step.length,
+                      .batch = to.shape,
+                      .source = end_of(from, step.axis),
+                      .sink = end_of(to, step.axis),
+                      .scale = &step == &steps.list.back() ? steps.scale : 1,
+                      .in_place = in_place};
+  transform.batch.erase(transform.batch.begin() + step.axis);
+  transform.source.conjugate = steps.inverse && !transform.source.real;
+  transform.sink.conjugate = steps.inverse && !transform.sink.real;
+  const bool strided = count_after(to.shape, step.axis) > 1;
+  if (step.kind == StepKind::from_real &&
+      is_worth_pairing(device, steps.precision, step, strided)) {
+    transform.length /= 2;
+    transform.source = paired(transform.source, steps.precision, from.aligned);
+    transform.sink.count = transform.length;
+    transform.sink.conjugate = false;
+    run_transform(device, transform);
+    return unfold(device, steps, step, to);
+  }
+  if (step.kind == StepKind::from_real) transform.sink.form = Form::hermitian;
+  if (step.kind == StepKind::to_real && step.length % 2 == 0) {
+    transform.length /= 2;
+    transform.source.form = Form::folded;
+    transform.sink = paired(transform.sink, steps.precision, true);
+  } else if (step.kind == StepKind::to_real) {
+    transform.source.form = Form::hermitian;
+  }
+  run_transform(device, transform);
+}
+
+// The array after a step, which has no buffer yet.
+struct Outcome {
+  Placed array;
+  bool in_place = false;
+  bool in_output = false;
+};
+
+std::uint64_t bytes_of(const Placed& array) {
+  return size_of(array.dtype) * checked_count("fft", array.shape);
+}
+
+// Steps work in place where they can, and otherwise go back and forth between the output and one
+// other buffer.
+std::vector<Outcome> outcomes_of(const Device& device, const Steps& steps, Shape shape,
+                                 std::uint64_t output_bytes) {
+  std::vector<Outcome> outcomes;
+  for (const Step& step : steps.list) {
+    const bool in_place =
+        !outcomes.empty() && step.kind == StepKind::complex && shape[step.axis] == step.length &&
+        is_one_pass(device, steps.precision, step.length, count_after(shape, step.axis) > 1);
+    shape[step.axis] = step.results();
+    const DType type =
+        step.kind == StepKind::to_real ? steps.precision : complex_type(steps.precision);
+    outcomes.push_back({{{}, type, shape, {0, dense_strides(shape)}}, in_place, true});
+  }
+  for (std::size_t next = outcomes.size() - 1; next > 0; --next) {
+    Outcome& outcome = outcomes[next - 1];
+    outcome.in_output = outcomes[next].in_place == outcomes[next].in_output &&
+                        bytes_of(outcome.array) <= output_bytes;
+  }
+  return outcomes;
+}
+
+}  // namespace
+
+void run_steps(const Device& device, const Steps& steps, const Placed& input,
+               const RawBuffer& output) {
+  if (run_cufft(device, steps, input, output)) return;
+  const std::vector<Outcome> outcomes =
+      outcomes_of(device, steps, input.shape, output.size_bytes());
+  Placed from = input;
+  for (std::size_t number = 0; number < outcomes.size(); ++number) {
+    const Outcome& outcome = outcomes[number];
+    Placed to = outcome.array;
+    if (outcome.in_place || outcome.in_output) {
+      to.buffer = outcome.in_place ? from.buffer : output;
+    } else {
+      to.buffer = device.allocate(bytes_of(to), {.label = "fft scratch", .zeroed = false});
+    }
+    run_step(device, steps, steps.list[number], from, to, outcome.in_place);
+    from = std::move(to);
+  }
+}
+
+}  // namespace weft::arrays::fourier

@@ -1,0 +1,49 @@
+#include "array/fourier/tuning.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "array/graph/storage.hpp"
+
+namespace weft::arrays::fourier {
+namespace {
+
+std::optional<Tuning> forced;  // Guarded by `lock_graph`.
+
+Tuning preferred(const AdapterInfo& device, DType precision) {
+  if (device.kind != DeviceKind::discrete_gpu && device.kind != DeviceKind::integrated_gpu) {
+    return {.radix = 8, .prime = 13, .held = 16, .group = 64, .capacity = 4096, .banks = 0};
+  }
+  if (precision == DType::f32) return {};
+  return {.radix = 16,
+          .prime = 13,
+          .held = 16,
+          .capacity = 8192,
+          .plane = 12288,
+          .lines_across = 4,
+          .fewest_across = 2,
+          .banks = 16};
+}
+
+}  // namespace
+
+Tuning tuning_for(const AdapterInfo& device, DType precision) {
+  const auto lock = lock_graph();
+  Tuning tuning = forced ? *forced : preferred(device, precision);
+  const auto at_most = [](int& number, std::uint64_t limit) {
+    number = static_cast<int>(std::min<std::uint64_t>(number, limit));
+  };
+  at_most(tuning.most_group, std::bit_floor(device.limits.workgroup_invocations));
+  at_most(tuning.group, tuning.most_group);
+  at_most(tuning.plane, device.limits.workgroup_bytes / size_of(precision));
+  at_most(tuning.capacity, std::bit_floor(static_cast<unsigned>(tuning.plane) * 7 / 8));
+  at_most(tuning.capacity, static_cast<std::uint64_t>(tuning.most_group) * tuning.held);
+  return tuning;
+}
+
+void set_tuning(const std::optional<Tuning>& tuning) {
+  const auto lock = lock_graph();
+  forced = tuning;
+}
+
+}  // namespace weft::arrays::fourier

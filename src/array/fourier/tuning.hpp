@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "weft/adapter.hpp"
+#include "weft/dtype.hpp"
+
+namespace weft::arrays::fourier {
+
+/// The numbers that shape the transforms' kernels. The defaults suit f32 on a GPU.
+struct Tuning {
+  int radix = 32;         ///< The longest transform that one invocation does in its registers.
+  int prime = 31;         ///< The greatest prime factor that needs no chirp.
+  int held = 32;          ///< The points that an invocation should hold at most.
+  int group = 128;        ///< The invocations that a workgroup of short lines should have.
+  int most_group = 512;   ///< The most that any may have.
+  int capacity = 16384;   ///< The most points in a workgroup.
+  int plane = 24576;      ///< The most numbers in its memory, padding included.
+  int lines_across = 8;   ///< Neighbouring lines to take together, where their points lie apart.
+  int fewest_across = 4;  ///< If not even this many fit, such lines take several passes.
+  int banks = 32;         ///< Of workgroup memory, in numbers; 0 if it has none.
+  int fewest_paired = 0;  ///< If not 0, a real line of this length is worth a pass to halve it.
+
+  bool operator==(const Tuning&) const = default;
+};
+
+/// The tuning for f32 or f64 on a device.
+Tuning tuning_for(const AdapterInfo& device, DType precision);
+
+/// Makes `tuning_for` give `tuning` for every device, or its own choice again.
+void set_tuning(const std::optional<Tuning>& tuning);
+
+}  // namespace weft::arrays::fourier

@@ -1,0 +1,35 @@
+// Turns the transform of a real sequence's pairs into the first half of the sequence's own, in
+// place. The array is (outer, half + 1, inner), and an invocation does two mirrored positions.
+
+struct Params {
+  sign: Real,  // of the results' imaginary parts
+  root_bits: u32,
+  count: Index,  // of invocations
+  half: Index,
+  inner: Index,
+}
+
+var<uniform> params: Params;
+var<storage, read_write> output: array<Complex>;
+
+const GROUP = 128;
+
+@compute @workgroup_size(GROUP)
+fn fft_unfold(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let id = Index(group.x) * GROUP + Index(lane);
+  if id >= params.count {
+    return;
+  }
+  let positions = params.half / 2 + 1;
+  let row = id / params.inner;
+  let low = row % positions;
+  let high = params.half - low;
+  let start = row / positions * (params.half + 1) * params.inner + id % params.inner;
+
+  let a = output[start + low * params.inner];
+  let b = conjugate(output[start + select(high, 0, low == 0) * params.inner]);
+  let even = 0.5 * a + 0.5 * b;
+  let odd = times_i(times(root(low), 0.5 * a - 0.5 * b));
+  output[start + low * params.inner] = scaled(even - odd, Complex(1, params.sign));
+  output[start + high * params.inner] = scaled(even + odd, Complex(1, -params.sign));
+}
