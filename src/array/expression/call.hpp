@@ -22,6 +22,8 @@ class Call {
 
   /// Whether the argument is there and is not None.
   bool given(std::size_t position) const;
+  /// Whether the argument is there, even as None.
+  bool present(std::size_t position) const { return parameters_[position].value != nullptr; }
   /// The argument, through one of the `to_` conversions.
   template <class Conversion>
   auto get(std::size_t position, Conversion convert) const {

@@ -5,6 +5,7 @@ namespace weft::expression {
 // The families, each from the file of its name.
 std::vector<Function> core_functions();
 std::vector<Function> signal_functions();
+std::vector<Function> scan_functions();
 
 namespace {
 
@@ -12,6 +13,7 @@ namespace {
 constexpr std::vector<Function> (*families[])() = {
     core_functions,
     signal_functions,
+    scan_functions,
 };
 // clang-format on
 

@@ -7,16 +7,13 @@
 #include "array/graph/view.hpp"
 
 namespace weft::arrays {
-namespace {
 
-DType result_type(Fold fold, DType type) {
+DType folded_type(Fold fold, DType type) {
   if (finds_place(fold)) return DType::i64;
   if (is_inexact(type) || fold == Fold::min || fold == Fold::max) return type;
   if (fold == Fold::mean || fold == Fold::logsumexp) return DType::f64;
   return kind_of(type) == Kind::unsigned_integer ? DType::u64 : DType::i64;
 }
-
-}  // namespace
 
 std::uint64_t axis_mask(std::string_view name, const Axes& axes, const Shape& shape) {
   if (!axes.list) return ~std::uint64_t{0};
@@ -39,7 +36,7 @@ Array reduce(std::string_view name, Fold fold, const Array& x, const ReduceOptio
              std::optional<Number> of_nothing) {
   const View& view = view_of(name, x);
   const std::uint64_t mask = axis_mask(name, options.axis, view.shape);
-  const DType type = result_type(fold, view.storage->dtype);
+  const DType type = folded_type(fold, view.storage->dtype);
   if (is_complex(view.storage->dtype) && fold != Fold::sum && fold != Fold::mean &&
       fold != Fold::prod) {
     fail(ErrorCode::invalid_argument, "{}: not defined for type {}", name,

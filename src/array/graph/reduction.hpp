@@ -11,6 +11,9 @@
 
 namespace weft::arrays {
 
+/// The type that `fold` gives of elements of `type`.
+DType folded_type(Fold fold, DType type);
+
 /// One bit for each of `axes` in `shape`; for every axis, all 64.
 std::uint64_t axis_mask(std::string_view name, const Axes& axes, const Shape& shape);
 

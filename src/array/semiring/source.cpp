@@ -30,6 +30,10 @@ void check_expression(std::string_view operation, const Semiring& semiring, std:
 
 DType semiring_type(std::string_view operation, const Semiring& semiring, DType type) {
   if (is_real(type)) return type;
+  if (is_complex(type)) {
+    fail(ErrorCode::invalid_argument, "{}: semiring '{}' is not defined for type {}", operation,
+         semiring.name(), name_of(type));
+  }
   switch (semiring.kind()) {
     case Semiring::Kind::log:
     case Semiring::Kind::negated_log: return DType::f64;

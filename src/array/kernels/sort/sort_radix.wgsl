@@ -1,0 +1,223 @@
+// One pass of a stable radix sort of the rows of a sequence, by one byte of the keys.
+//
+// A workgroup takes a span of a row. `count_digits` counts each span's digits, a scan makes those
+// counts the places where its keys go, and `move_keys` moves them there, sorting each tile on the
+// way so that neighbours are written together. No workgroup waits for another.
+//
+// From the prelude: Index, Key, Stored, GROUP, WIDTH, ITEMS, Members, members_where, and the
+// switches SHARED_ROWS (a row has several spans) and STRIDED (the output's rows are). From
+// sort_keys.wgsl or sort_indices.wgsl: stage_index and store.
+
+const DIGITS = 256u;
+const SUBGROUPS = GROUP / WIDTH;
+const SHARE = WIDTH * ITEMS;
+const TILE = GROUP * ITEMS;
+// The digits that a lane keeps the books for.
+const OWNED = (DIGITS + GROUP - 1) / GROUP;
+
+struct Params {
+  length: Index,
+  span: Index,
+  spans: Index,
+  inner: Index,  // The output's stride along a row.
+  shift: u32,
+}
+
+var<uniform> params: Params;
+// By row, digit and span: how many keys there are, and how many up to there in the row.
+var<storage, read_write> counts: array<Index>;
+var<storage> running_counts: array<Index>;
+
+// By subgroup and digit: first how many keys of the tile it has, then where in the tile they go.
+var<workgroup> counters: array<atomic<u32>, SUBGROUPS * DIGITS>;
+var<workgroup> subgroup_totals: array<u32, SUBGROUPS>;
+var<workgroup> staged_keys: array<Key, TILE>;
+// For each digit, how much further on its keys are in the row than in the sorted tile.
+var<workgroup> displacements: array<Index, DIGITS>;
+
+alias Keys = array<Key, ITEMS>;
+
+// The columns of a row from `first` up to `end`.
+struct Span {
+  row: Index,
+  number: Index,
+  first: Index,
+  end: Index,
+}
+
+fn span_of(group: u32) -> Span {
+  let number = Index(group) % params.spans;
+  let first = number * params.span;
+  return Span(Index(group) / params.spans, number, first, min(first + params.span, params.length));
+}
+
+fn count_place(span: Span, digit: u32) -> Index {
+  return (span.row * Index(DIGITS) + Index(digit)) * params.spans + span.number;
+}
+
+fn digit_of(key: Key) -> u32 {
+  return u32(ordinal(key) >> params.shift) % DIGITS;
+}
+
+// A lane's keys, which are WIDTH apart.
+fn load(span: Span, first: Index) -> Keys {
+  var keys: Keys;
+  @unroll for (var k = 0u; k < ITEMS; k++) {
+    keys[k] = Key(element(span.row * params.length + first + Index(k * WIDTH)));
+  }
+  return keys;
+}
+
+// Adds the span's digits to the first counters.
+fn count_span(span: Span, slot: u32) {
+  for (var first = span.first + Index(slot); first < span.end; first += Index(TILE)) {
+    let keys = load(span, first);
+    @unroll for (var k = 0u; k < ITEMS; k++) {
+      if first + Index(k * WIDTH) < span.end {
+        atomicAdd(&counters[digit_of(keys[k])], 1u);
+      }
+    }
+  }
+  workgroupBarrier();
+}
+
+@compute @workgroup_size(GROUP)
+fn count_digits(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let span = span_of(group.x);
+  count_span(span, lane / WIDTH * SHARE + lane % WIDTH);
+  for (var digit = lane; digit < DIGITS; digit += GROUP) {
+    counts[count_place(span, digit)] = Index(atomicLoad(&counters[digit]));
+  }
+}
+
+// The sum of `own` over the lanes before this one.
+fn sum_before(own: u32, subgroup: u32, member: u32) -> u32 {
+  var sum = subgroupExclusiveAdd(own);
+  if member == WIDTH - 1 {
+    subgroup_totals[subgroup] = sum + own;
+  }
+  workgroupBarrier();
+  for (var each = 0u; each < min(SUBGROUPS, DIGITS / WIDTH); each++) {
+    sum += select(0, subgroup_totals[each], each < subgroup);
+  }
+  return sum;
+}
+
+// For each of a lane's digits, the column where the span's first such key goes.
+fn first_places(span: Span, subgroup: u32, member: u32) -> array<Index, OWNED> {
+  let lane = subgroup * WIDTH + member;
+  var places: array<Index, OWNED>;
+  if SHARED_ROWS {
+    @unroll for (var j = 0u; j < OWNED; j++) {
+      let digit = lane * OWNED + j;
+      if (digit < DIGITS) & ((digit > 0) | (span.number > 0)) {
+        places[j] = running_counts[count_place(span, digit) - 1];
+      }
+    }
+    return places;
+  }
+  count_span(span, subgroup * SHARE + member);
+  var total = 0u;
+  @unroll for (var j = 0u; j < OWNED; j++) {
+    places[j] = Index(total);
+    total += atomicExchange(&counters[lane * OWNED + j], 0u);
+  }
+  let before = sum_before(total, subgroup, member);
+  @unroll for (var j = 0u; j < OWNED; j++) {
+    places[j] += Index(before);
+  }
+  return places;
+}
+
+// How many keys before this one in the subgroup's share have its digit.
+fn rank_in_share(digit: u32, subgroup: u32, member: u32) -> u32 {
+  var peers = members_where(true);
+  for (var bit = 0u; bit < 8; bit++) {
+    let is_set = (digit & (1u << bit)) != 0;
+    peers &= members_where(is_set) ^ select(~Members(0), 0, is_set);
+  }
+  let leader = u32(firstLeadingBit(peers));
+  let ahead = u32(countOneBits(peers & ((Members(1) << member) - 1)));
+  var earlier = 0u;
+  if member == leader {
+    earlier = atomicAdd(&counters[subgroup * DIGITS + digit], ahead + 1);
+  }
+  return subgroupShuffle(earlier, leader) + ahead;
+}
+
+// Turns the counters into slots of the sorted tile, and moves `places` past the tile.
+fn assign_slots(places: ptr<function, array<Index, OWNED>>, subgroup: u32, member: u32) {
+  let first_digit = (subgroup * WIDTH + member) * OWNED;
+  var found: array<u32, OWNED * SUBGROUPS>;
+  var total = 0u;
+  if first_digit < DIGITS {
+    @unroll for (var i = 0u; i < OWNED * SUBGROUPS; i++) {
+      found[i] = atomicLoad(&counters[i % SUBGROUPS * DIGITS + first_digit + i / SUBGROUPS]);
+      total += found[i];
+    }
+  }
+  var slot = sum_before(total, subgroup, member);
+  if first_digit < DIGITS {
+    @unroll for (var j = 0u; j < OWNED; j++) {
+      let displacement = places[j] - Index(slot);
+      displacements[first_digit + j] = displacement;
+      for (var each = 0u; each < SUBGROUPS; each++) {
+        atomicStore(&counters[each * DIGITS + first_digit + j], slot);
+        slot += found[j * SUBGROUPS + each];
+      }
+      places[j] = displacement + Index(slot);
+    }
+  }
+}
+
+// Writes the sorted tile's first `count` keys to their places.
+fn scatter_tile(row: Index, count: u32, lane: u32) {
+  var start = row * params.length;
+  if STRIDED {
+    start = row / params.inner * params.length * params.inner + row % params.inner;
+  }
+  @unroll for (var k = 0u; k < ITEMS; k++) {
+    let slot = k * GROUP + lane;
+    let key = staged_keys[slot];
+    let column = displacements[digit_of(key)] + Index(slot);
+    if slot < count {
+      store(start + column * select(1, params.inner, STRIDED), key, slot);
+    }
+  }
+}
+
+@compute @workgroup_size(GROUP)
+fn move_keys(@builtin(workgroup_id) group: vec3u, @builtin(subgroup_id) subgroup: u32,
+             @builtin(subgroup_invocation_id) member: u32) {
+  let span = span_of(group.x);
+  let lane = subgroup * WIDTH + member;
+  let own = subgroup * SHARE + member;
+  var keys = load(span, span.first + Index(own));
+  var places = first_places(span, subgroup, member);
+  for (var first = span.first; first < span.end; first += Index(TILE)) {
+    let count = u32(min(span.end - first, Index(TILE)));
+    // A key's digit, and then its rank too. What is past the end sorts last.
+    var tags: array<u32, ITEMS>;
+    @unroll for (var k = 0u; k < ITEMS; k++) {
+      tags[k] = select(DIGITS - 1, digit_of(keys[k]), own + k * WIDTH < count);
+      tags[k] += rank_in_share(tags[k], subgroup, member) * DIGITS;
+    }
+    workgroupBarrier();
+    assign_slots(&places, subgroup, member);
+    workgroupBarrier();
+    @unroll for (var k = 0u; k < ITEMS; k++) {
+      let slot = atomicLoad(&counters[subgroup * DIGITS + tags[k] % DIGITS]) + tags[k] / DIGITS;
+      staged_keys[slot] = keys[k];
+      stage_index(slot, span.row, min(first + Index(own + k * WIDTH), span.end - 1));
+    }
+    if first + Index(TILE) < span.end {
+      keys = load(span, first + Index(TILE + own));
+    }
+    workgroupBarrier();
+    for (var j = 0u; j < DIGITS / WIDTH; j++) {
+      atomicStore(&counters[j * GROUP + lane], 0u);
+    }
+    scatter_tile(span.row, count, lane);
+    workgroupBarrier();
+  }
+}

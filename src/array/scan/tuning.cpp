@@ -1,0 +1,46 @@
+#include "array/scan/tuning.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "array/graph/storage.hpp"
+
+namespace weft::arrays {
+namespace {
+
+std::optional<ScanTuning> forced;  // Guarded by `lock_graph`.
+
+}  // namespace
+
+ScanTuning scan_tuning_for(const AdapterInfo& device) {
+  const auto lock = lock_graph();
+  if (forced) return *forced;
+  ScanTuning tuning;
+  auto most = static_cast<int>(std::bit_floor(device.limits.workgroup_invocations));
+  if (device.kind != DeviceKind::discrete_gpu && device.kind != DeviceKind::integrated_gpu) {
+    // On a processor, idle lanes and barriers cost as much as work does, and each thread starts on
+    // a stretch of workgroups of its own.
+    most = std::min(most, 64);
+    tuning.patience = 64;
+    tuning.tickets = true;
+    tuning.lanes_per_unit = 256;
+    tuning.segment_groups_per_unit = tuning.sort_groups_per_unit = 4;
+    tuning.short_row = 32;
+  }
+  // Each subgroup of a sort has counters of its own.
+  tuning.sort_group = std::min(tuning.sort_group, 8 * static_cast<int>(device.subgroup_size));
+  for (int* group :
+       {&tuning.plain_group, &tuning.scan_group, &tuning.segment_group, &tuning.sort_group}) {
+    *group = std::max(std::min(*group, most), static_cast<int>(device.subgroup_size));
+  }
+  // This leaves each tile 2,048 iterations, those of its functions included.
+  if (device.limits.loop_iterations != 0) tuning.most_tiles = device.limits.loop_iterations / 2048;
+  return tuning;
+}
+
+void set_scan_tuning(const std::optional<ScanTuning>& tuning) {
+  const auto lock = lock_graph();
+  forced = tuning;
+}
+
+}  // namespace weft::arrays

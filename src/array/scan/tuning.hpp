@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "weft/adapter.hpp"
+
+namespace weft::arrays {
+
+/// The numbers that shape the kernels of scans, segmented reductions and sorts. The defaults suit
+/// a GPU. The sizes of workgroups are powers of two, and no less than a subgroup.
+struct ScanTuning {
+  int plain_group = 256;  ///< Invocations in a workgroup whose invocations do not cooperate.
+
+  int scan_group = 256;       ///< Invocations in a workgroup of the one-pass scan.
+  int scan_bytes = 128;       ///< Of the values that each of them holds.
+  int patience = 4096;        ///< Looks at a node before a workgroup computes it itself.
+  bool tickets = false;       ///< Whether tiles are dealt in the order in which workgroups start.
+  bool backwards = false;     ///< For tests: without tickets, deals the last tile first.
+  int least_terms = 64;       ///< Of a column, that an invocation gets before more are used.
+  int lanes_per_unit = 2048;  ///< Invocations for each compute unit, where columns are split.
+
+  int segment_group = 256;  ///< Invocations in a workgroup of a segmented reduction.
+  int segment_bytes = 64;   ///< Of the values that each of them has in a tile; a power of two.
+  int segment_groups_per_unit = 24;
+
+  int sort_group = 256;  ///< Invocations in a workgroup of a radix sort.
+  int sort_items = 16;   ///< The most keys that each of them has in a tile.
+  int sort_groups_per_unit = 16;
+  int short_row = 96;  ///< The longest row that is sorted by comparing all pairs.
+
+  /// The most tiles that one workgroup may walk.
+  std::int64_t most_tiles = std::int64_t{1} << 16;
+};
+
+/// The tuning for a device.
+ScanTuning scan_tuning_for(const AdapterInfo& device);
+
+/// Makes `scan_tuning_for` give `tuning` for every device, or its own choice again.
+void set_scan_tuning(const std::optional<ScanTuning>& tuning);
+
+}  // namespace weft::arrays
