@@ -83,6 +83,24 @@ def test_a_failed_assertion_names_line_values_and_invocation(weft: Weft, device:
     assert "out.npy" not in weft.files()
 
 
+@pytest.mark.parametrize(
+    ("condition", "shown"),
+    [
+        ("me < 4 && dst[me] != 2", "me = 2, dst[2] = 2"),
+        ("me != 2 && dst[me] < 9", "me = 2"),
+        ("me < 2 || dst[me] == 3", "me = 2, dst[2] = 2"),
+        ("me < 4 && dst[me] < 9 && (me != 2 || dst[me] == 0) && me < 9", "me = 2, dst[2] = 2"),
+        ("(me < 2 && dst[me] == 5) || dst[me] != 2", "me = 2, dst[2] = 2"),
+        ("!(me == 2 && dst[me] == 2)", "me = 2"),
+        ("true && (earlier || me != 2)", "earlier = false, me = 2"),
+    ],
+)
+def test_both_sides_of_a_logical_operator_are_shown(weft: Weft, condition: str, shown: str) -> None:
+    body = f'dst[me] = me; let earlier = me < 4 && dst[me] == 9;\nassert({condition}, "no");'
+    said = weft.refusal(*run_words(kernel(weft, body), "check"))
+    assert f"k.wgsl:3:1: error: assertion failed: no, with {shown}, in invocation (2, 0, 0)" in said
+
+
 def test_lines_are_delivered_though_an_assertion_fails(weft: Weft, device: str) -> None:
     file = kernel(weft, "print(me); workgroupBarrier(); assert(me != 2); workgroupBarrier();")
     result = weft(*run_words(file, device), status=1)

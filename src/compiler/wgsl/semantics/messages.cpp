@@ -1,5 +1,6 @@
 #include "compiler/wgsl/semantics/messages.hpp"
 
+#include <algorithm>
 #include <span>
 #include <string>
 #include <utility>
@@ -58,6 +59,45 @@ Value shown_value(Context& context, const Expression& argument) {
   return value;
 }
 
+// What the right side of `&&` or `||` reads is visible only in the branch that evaluates it, where
+// it decides the result. So the assertion is repeated there, for its report to show those values.
+class Echoes {
+ public:
+  /// Only the nodes from `first_node` on belong to the assertion's condition.
+  Echoes(ir::Builder& builder, const Node& assertion, std::size_t first_node)
+      : builder_(builder), assertion_(assertion), first_node_(first_node) {}
+
+  /// `needed` is a value of `block` without which the assertion fails.
+  void add(Node* needed, ir::Block& block) {
+    if (needed->id < first_node_ || ++visited_ > most_visited) return;
+    if (needed->op == Op::bit_and) {
+      for (Node* operand : needed->operands) add(operand, block);
+      return;
+    }
+    const Node* result = needed->op == Op::load ? needed->operands[0] : nullptr;
+    if (result == nullptr || result->op != Op::variable || result->id < first_node_) return;
+    Node& choice = *std::find(block.rbegin(), block.rend(), needed)[1];
+    const bool is_and = !choice.blocks[0].empty();
+    ir::Block& branch = choice.blocks[is_and ? 0 : 1];
+    Node* left = choice.operands[0];
+    Node* right = branch.back()->operands[1];
+    if (is_and) add(left, block);
+    add(right, branch);
+    builder_.inside(branch, [&] {
+      Node* both = builder_.op(is_and ? Op::bit_and : Op::bit_or, {left, right});
+      builder_.statement(Op::assert_, {both})->name = assertion_.name;
+    });
+  }
+
+ private:
+  static constexpr int most_visited = 16;
+
+  ir::Builder& builder_;
+  const Node& assertion_;
+  std::size_t first_node_;
+  int visited_ = 0;
+};
+
 }  // namespace
 
 Value lower_message(Context& context, const Expression& call) {
@@ -68,6 +108,7 @@ Value lower_message(Context& context, const Expression& call) {
                  asserts ? R"(assert(condition) or assert(condition, "format", values...))"
                          : R"(print(values...) or print("format", values...))");
   }
+  const std::size_t first_node = context.builder.module.node_count();
   std::vector<Node*> operands;
   if (asserts) {
     operands.push_back(converted(context, lower_value(context, *rest[0]),
@@ -92,6 +133,9 @@ Value lower_message(Context& context, const Expression& call) {
   Node* node =
       context.at(call.location).statement(asserts ? Op::assert_ : Op::print, std::move(operands));
   node->name = std::move(format);
+  if (asserts && node->operands.size() == 1) {
+    Echoes(context.builder, *node, first_node).add(node->operands[0], *context.builder.block);
+  }
   return {node, Stage::runtime, call.location};
 }
 
