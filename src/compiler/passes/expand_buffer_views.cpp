@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/format.hpp"
 #include "compiler/ir/buffer_view.hpp"
 #include "compiler/ir/term.hpp"
 #include "compiler/passes/passes.hpp"
@@ -18,13 +19,13 @@ using namespace ir;
 
 constexpr std::uint64_t widest_cell = 4;
 constexpr std::uint64_t max_unrolled_elements = 4;
+// Structures can nest so that their scalars grow exponentially with the source.
+constexpr std::uint64_t max_moved_scalars = 1 << 17;
 constexpr std::uint32_t last_u32 = 0xffffffff;
 
-std::uint64_t narrowest_scalar(const Type& type) {
-  if (type.element != nullptr) return narrowest_scalar(*type.element);
-  std::uint64_t bytes = std::min(type.size, widest_cell);
-  for (const Member& member : type.members) bytes = std::min(bytes, narrowest_scalar(*member.type));
-  return bytes;
+// Whether the elements of a value are moved in a loop.
+bool is_long(const Type& type) {
+  return type.is(Type::Kind::array) && type.count > max_unrolled_elements;
 }
 
 // What a pointer into a buffer points at.
@@ -116,10 +117,6 @@ class Viewer {
   }
 
  private:
-  static bool is_long(const Type& type) {
-    return type.is(Type::Kind::array) && type.count > max_unrolled_elements;
-  }
-
   Term u32(std::uint64_t value) const {
     return {builder_, builder_.u32(static_cast<std::uint32_t>(value))};
   }
@@ -174,8 +171,8 @@ class Expansion {
     walk(module_, [&](const Node& node) {
       if (!accesses_memory(node.op)) return;
       const auto found = cell_bytes_.find(root_of(node.operands[0]));
-      if (found == cell_bytes_.end()) return;
-      found->second = std::min(found->second, narrowest_scalar(*node.operands[0]->type->element));
+      if (found != cell_bytes_.end())
+        measure(node, *node.operands[0]->type->element, found->second);
     });
     for (const Global& global : module_.globals) {
       if (cell_bytes_.contains(global.pointer)) declare_cells(*global.pointer);
@@ -184,6 +181,21 @@ class Expansion {
   }
 
  private:
+  // Counts the scalars that `access` moves of `type`, and narrows the cells to each.
+  void measure(const Node& access, const Type& type, std::uint64_t& cell_bytes) {
+    if (!type.is_scalar()) {
+      const std::uint64_t parts = is_long(type) ? 1 : type.count;
+      for (std::uint64_t i = 0; i < parts; ++i) measure(access, *type.part(i), cell_bytes);
+      return;
+    }
+    cell_bytes = std::min(cell_bytes, type.size);
+    if (++moved_scalars_ <= max_moved_scalars) return;
+    fail_at(module_.source, access.location,
+            formatted("the limit on scalars moved through views of buffers ({}) is exceeded",
+                      max_moved_scalars),
+            ErrorCode::limit_exceeded);
+  }
+
   void declare_cells(Node& buffer) const {
     Types& types = module_.types;
     const Type& pointer = *buffer.type;
@@ -231,6 +243,7 @@ class Expansion {
   Module& module_;
   std::unordered_map<const Node*, std::uint64_t> cell_bytes_;  // of each buffer
   std::unordered_map<const Node*, View> views_;
+  std::uint64_t moved_scalars_ = 0;
 };
 
 }  // namespace

@@ -41,6 +41,12 @@ void copy_block(Module& module, const Block& from, Block& to, Copies& copies) {
 // then each step's member number or index type.
 using Shape = std::vector<std::pair<const void*, Bits>>;
 
+// A descriptor that a constant chooses stays so, since any other index takes more of a device.
+bool is_fixed_descriptor(const Node& pointer) {
+  return pointer.op == Op::element && pointer.operands[1]->is_constant() &&
+         pointer.operands[0]->type->element->is(Type::Kind::binding_array);
+}
+
 // Adds a pointer to the shape of a call, and its root and indices to the new arguments.
 void take_apart(Node* pointer, Shape& shape, std::vector<Node*>& arguments) {
   if (pointer->op == Op::global) {
@@ -48,6 +54,9 @@ void take_apart(Node* pointer, Shape& shape, std::vector<Node*>& arguments) {
   } else if (pointer->op == Op::member) {
     take_apart(pointer->operands[0], shape, arguments);
     shape.emplace_back(nullptr, pointer->literals[0]);
+  } else if (is_fixed_descriptor(*pointer)) {
+    take_apart(pointer->operands[0], shape, arguments);
+    shape.emplace_back(nullptr, pointer->operands[1]->bits());
   } else if (pointer->op == Op::element) {
     take_apart(pointer->operands[0], shape, arguments);
     shape.emplace_back(pointer->operands[1]->type, 0);
@@ -114,6 +123,7 @@ class Specializer {
       return add_parameter(function, *pointer);
     }
     Node* base = put_together(builder, function, pointer->operands[0]);
+    if (is_fixed_descriptor(*pointer)) return builder.element(base, pointer->operands[1]);
     return pointer->op == Op::member
                ? builder.member(base, pointer->literals[0])
                : builder.append(Op::element, pointer->type,

@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "compiler/ir/validate.hpp"
 #include "compiler/wgsl/front_end.hpp"
+#include "compiler/wgsl/shaders.hpp"
 #include "compiler/wgsl/sources.hpp"
 
 namespace weft::wgsl::test {
@@ -72,8 +73,26 @@ TEST(WgslLimits, RefuseWhatIsTooDeepOrTooLargeByName) {
       {repeated("var<private> g#: i32; fn f#() { take(&g#); }", 1025) +
            "fn take(p: ptr<private, i32>) {}",
        "passed by pointer", code},
+      {"var a: binding_array<sampler, 2000000>;", "size of a binding array", code},
       {"@compute @workgroup_size(65536, 65536) fn f() {}", "invocations in a workgroup", code},
   });
+}
+
+TEST(WgslLimits, RefuseWhatWouldGrowTooLargeLater) {
+  const auto refusal = [](const std::string& source) -> std::string {
+    try {
+      spirv_of(source);
+    } catch (const Error& error) {
+      if (error.code() == ErrorCode::limit_exceeded) return error.what();
+    }
+    return "no limit was exceeded";
+  };
+  expect_parts(refusal(kernel("_ = *bufferView<S19>(&bytes, 0);",
+                              linked("var<storage> bytes: buffer; struct S0 { a: i32 }",
+                                     "struct S{1} {{ a: S{0}, b: S{0} }}", 19))),
+               {"test.wgsl:5:", "through views of buffers"});
+  expect_parts(refusal(kernel("switch me { case " + repeated("#,", 16384) + "{} default {} }")),
+               {"16384 cases"});
 }
 
 constexpr std::string_view varied = R"(enable f16;
@@ -106,6 +125,33 @@ fn total(row: ptr<function, Row>, scale: i32) -> i32 {
   }
   if me < 2 { seed.y ^= bitcast<u32>(rate); } else if !bool(me) { _ = subgroupAdd(seed); }
   while rate > 0 { body.turn = mat2x2(1, 0, 0, rate) * body.turn; break; }
+})";
+
+constexpr std::string_view shader = R"(enable dual_source_blending;
+struct In { @builtin(position) place: vec4f, @location(0) @interpolate(flat, either) layer: u32 }
+struct Out { @location(0) @blend_src(0) a: vec4f, @location(0) @blend_src(1) b: vec4f }
+struct Tail { first: f32, rest: array<vec2f> }
+var pictures: binding_array<texture_2d_array<f32>, 4>;
+var depths: texture_depth_2d;
+var marks: texture_storage_2d<r32uint, read_write>;
+var linear: sampler;
+var compare: sampler_comparison;
+var<storage, read_write> bytes: buffer<64>;
+var<storage> tails: binding_array<Tail, 2>;
+const split = frexp(1.5);
+fn look(picture: texture_2d_array<f32>, how: sampler, at: vec2f, layer: u32) -> vec4f {
+  return textureSample(picture, how, at, layer, vec2(1, -2)) + textureLoad(picture, vec2(layer), 0, 1);
+}
+fn tail(p: ptr<storage, buffer, read_write>, layer: u32) -> vec2f {
+  let view = bufferArrayView<Tail>(p, layer, 24);
+  view.first = f32(bufferLength(p) + arrayLength(&view.rest));
+  return view.rest[layer] + tails[layer].rest[split.exp];
+}
+@fragment fn main(in: In, @builtin(front_facing) front: bool) -> Out {
+  let at = dpdx(in.place.xy) * split.fract;
+  let colour = look(pictures[in.layer], linear, at, in.layer);
+  if front { discard; } else { textureStore(marks, textureDimensions(depths), vec4(in.layer)); }
+  return Out(colour, textureGatherCompare(depths, compare, tail(&bytes, in.layer), at.x));
 })";
 
 std::vector<std::string> pieces_of(std::string_view text) {
@@ -142,23 +188,36 @@ std::string mutated(std::vector<std::string> pieces, std::mt19937& random) {
   return text;
 }
 
-TEST(WgslMutation, GivesValidIrOrALocatedError) {
-  ASSERT_TRUE(is_accepted(std::string(varied)));
-  const std::vector<std::string> pieces = pieces_of(varied);
+// `compile` may throw only a located error.
+template <class Compile>
+void expect_mutations_handled(std::string_view source, int rounds, const Compile& compile) {
+  compile(std::string(source));
+  const std::vector<std::string> pieces = pieces_of(source);
   std::mt19937 random(1);
   int accepted = 0;
-  for (int round = 0; round < 10000; ++round) {
+  for (int round = 0; round < rounds; ++round) {
     const std::string text = mutated(pieces, random);
     try {
-      ir::validate(*translate({"m", text}));
+      compile(text);
       ++accepted;
     } catch (const Error& error) {
       const std::string_view message = error.what();
       ASSERT_NE(error.code(), ErrorCode::internal) << message << "\n" << text;
-      ASSERT_TRUE(message.starts_with("m:") && std::isdigit(message[2])) << message << "\n" << text;
+      ASSERT_TRUE(message.starts_with("test.wgsl:") && std::isdigit(message[10])) << message << "\n"
+                                                                                  << text;
     }
   }
-  EXPECT_GT(accepted, 100);
+  EXPECT_GT(accepted, rounds / 100);
+}
+
+TEST(WgslMutation, GivesValidIrOrALocatedError) {
+  expect_mutations_handled(varied, 10000, [](const std::string& text) {
+    ir::validate(*translate({"test.wgsl", text}));
+  });
+}
+
+TEST(WgslMutation, GivesValidSpirvOrALocatedErrorForAShader) {
+  expect_mutations_handled(shader, 3000, [](const std::string& text) { spirv_of(text); });
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/format.hpp"
 #include "compiler/ir/scalar_ops.hpp"
 #include "compiler/ir/tiles.hpp"
 
@@ -11,6 +12,8 @@ namespace weft::spirv {
 using namespace ir;
 
 namespace {
+
+constexpr std::size_t max_cases = 16383;
 
 // Whether a node leaves the loop or switch that is around it.
 bool breaks(const Node* node) {
@@ -78,6 +81,10 @@ void Flow::write_if(const Node& node) {
 }
 
 void Flow::write_switch(const Node& node) {
+  if (node.literals.size() / 2 > max_cases) {
+    fail(ErrorCode::limit_exceeded, "the switch on line {} has {} cases, and SPIR-V's limit is {}",
+         node.location.line, node.literals.size() / 2, max_cases);
+  }
   const Scalar scalar = node.operands[0]->type->scalar;
   Words labels(node.blocks.size());
   for (Id& label : labels) label = code_.encoder.new_id();
