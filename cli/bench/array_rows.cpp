@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "base/format.hpp"
+#include "cli/bench/array_timing.hpp"
 #include "cli/bench/row.hpp"
 #include "cli/bench/timing.hpp"
 #include "cli/bench/workload.hpp"
@@ -22,22 +23,9 @@ struct Computation {
 };
 
 Measurement measure(Workload& workload, const Computation& computation) {
-  const Device& device = workload.device;
   const Array a(workload.a().buffer, computation.shape);
   const Array b(workload.b().buffer, computation.shape);
-  Measurement result{median_milliseconds(device, [&] { computation.expression(a, b).eval(); })};
-
-  // The checked result must not find a right answer left in the pool: it finds poison there.
-  const Array checked = computation.expression(a, b);
-  device.wait();
-  device.trim();
-  workload.poisoned(checked.size());
-  device.wait();
-  device.reset_peak();
-  const std::uint64_t needed = device.statistics().bytes_in_use + checked.size_bytes();
-  checked.eval();
-  result.temporary_bytes = std::max(device.statistics().peak_bytes, needed) - needed;
-
+  const auto [result, checked] = time_array(workload, [&] { return computation.expression(a, b); });
   const Floats host_a = workload.a().host;
   const Floats host_b = workload.b().host;
   require_right(checked.to_vector<float>(),

@@ -29,7 +29,8 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
                                              "row_sums", "column_sums", "logsumexp"};
   return {{"CUDA C++",
            "cuda_peer",
-           {"copy", "sum", "min", "nbody", "matmul", "stencil", "histogram", "launches"}},
+           {"copy", "sum", "min", "nbody", "matmul", "stencil", "histogram", "launches", "scan",
+            "sort", "argsort", "segment_min"}},
           {"torch", "array_peers.py", arrays},
           {"jax", "array_peers.py", arrays},
           {"cupy", "array_peers.py", arrays}};

@@ -63,6 +63,8 @@ Sizes sizes_for(const AdapterInfo& device);
 Row copy_row(const Sizes& sizes);
 /// Maps and reductions through `Array`.
 std::vector<Row> array_rows(const Sizes& sizes);
+/// Scans, sorts and segmented reductions.
+std::vector<Row> scan_rows(const Sizes& sizes);
 /// The kernels of bench/kernels, and the cost of a dispatch.
 std::vector<Row> kernel_rows(const Sizes& sizes);
 /// The host's time to record and submit dispatches with fresh arguments.

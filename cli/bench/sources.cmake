@@ -6,7 +6,8 @@ set(WEFT_PEER_ARCH sm_90 CACHE STRING "The GPU that the CUDA peers are built for
 if(WEFT_NVCC)
   set(peers "${PROJECT_SOURCE_DIR}/bench/peers")
   add_custom_command(OUTPUT "${PROJECT_BINARY_DIR}/cuda_peer" VERBATIM
-    DEPENDS "${peers}/cuda_peer.cu" "${peers}/cuda_kernels.cuh"
+    DEPENDS "${peers}/cuda_peer.cu" "${peers}/cuda_kernels.cuh" "${peers}/cuda_harness.cuh"
+            "${peers}/cub_scans.cuh"
     COMMAND "${WEFT_NVCC}" -O3 -std=c++17 -arch=${WEFT_PEER_ARCH} "${peers}/cuda_peer.cu"
             -o "${PROJECT_BINARY_DIR}/cuda_peer")
   add_custom_target(weft_cuda_peer DEPENDS "${PROJECT_BINARY_DIR}/cuda_peer")

@@ -27,6 +27,12 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
     tuning.segment_groups_per_unit = tuning.sort_groups_per_unit = 4;
     tuning.short_row = 32;
   }
+  if (device.kind == DeviceKind::software) {
+    // A software driver takes seconds to compile the unrolled loops over a large tile.
+    tuning.scan_bytes = 32;
+    tuning.segment_bytes = 16;
+    tuning.sort_items = 4;
+  }
   // Each subgroup of a sort has counters of its own.
   tuning.sort_group = std::min(tuning.sort_group, 8 * static_cast<int>(device.subgroup_size));
   for (int* group :
