@@ -4,6 +4,7 @@ project(weft VERSION 0.1.0 LANGUAGES CXX
 
 option(WEFT_CUDA "Build the CUDA back end (its driver is loaded at run time)" ON)
 option(WEFT_VULKAN "Build the Vulkan back end (its loader is opened at run time)" ON)
+option(WEFT_LLVM "Compile kernels for the CPU (LLVM 19 is opened at run time)" ON)
 option(WEFT_BUILD_COMMAND "Build the weft command" ON)
 option(WEFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

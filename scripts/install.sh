@@ -50,6 +50,10 @@ install_build_packages() {
       missing+=("${pair#*:}")
     fi
   done
+  # Without LLVM the build still works, and the cpu device is an interpreter.
+  if [[ ! -e /usr/lib/llvm-19/include/llvm-c ]] && have apt-get; then
+    (install_packages llvm-19-dev) || echo "dev: llvm-19-dev cannot be installed" >&2
+  fi
   install_packages "${missing[@]}"
 }
 

@@ -22,3 +22,4 @@
 #include "weft/semiring_ops.hpp"
 #include "weft/sort.hpp"
 #include "weft/sparse.hpp"
+#include "weft/threads.hpp"

@@ -69,7 +69,7 @@ RawBuffer Array::bind(const Device& device, const BindingInfo& binding) const {
   if (binding.writes) evaluate(view.storage, device);
   const View& bound = view_of(operation, dense);
   evaluate(bound.storage, device);
-  move_to(*bound.storage, device);
+  (binding.writes ? move_to : lend_to)(*bound.storage, device);
   bound.storage->provisional = false;
   return dense_part(bound);
 }

@@ -1,4 +1,5 @@
 add_subdirectory(check)
+add_subdirectory(cpu)
 if(WEFT_CUDA)
   add_subdirectory(cuda)
 endif()

@@ -1,4 +1,4 @@
-weft_layer(device ON backends/check IF_BUILT backends/cuda backends/vulkan)
+weft_layer(device ON backends/cpu IF_BUILT backends/cuda backends/vulkan)
 target_compile_definitions(weft_device PUBLIC WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>
                                               WEFT_WITH_VULKAN=$<BOOL:${WEFT_VULKAN}>)
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "backends/check/driver.hpp"
+#include "backends/cpu/driver.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
 #include "device/access.hpp"
@@ -44,7 +45,8 @@ std::unique_ptr<hal::Driver> make_driver(Backend backend) {
 #if WEFT_WITH_VULKAN
   if (backend == Backend::vulkan) return vulkan::make_driver();
 #endif
-  if (backend == Backend::cpu || backend == Backend::check) return check::make_driver(backend);
+  if (backend == Backend::cpu) return cpu::make_driver(detail::notify);
+  if (backend == Backend::check) return check::make_driver();
   fail(ErrorCode::unsupported, "not built in");
 }
 
@@ -304,6 +306,6 @@ void detail::make_default_automatic() {
 
 bool detail::default_is_open() { return default_state.load() != nullptr; }
 
-bool detail::cpu_is_compiled() { return false; }
+bool detail::cpu_is_compiled() { return cpu::compiles(); }
 
 }  // namespace weft

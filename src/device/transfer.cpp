@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/format.hpp"
+#include "base/threads.hpp"
 #include "device/access.hpp"
 
 namespace weft::detail {
@@ -38,7 +39,7 @@ template <class Move>
 void share_out(std::uint64_t size, const Move& move) {
   if (size < 2 * bytes_per_thread) return move(0, size);
   const std::uint64_t threads =
-      std::min<std::uint64_t>({size / bytes_per_thread, most_threads, host_threads()});
+      std::min<std::uint64_t>({size / bytes_per_thread, most_threads, thread_count()});
   const std::uint64_t share = (size / threads / chunk_bytes + 1) * chunk_bytes;
   std::vector<std::future<void>> others;
   for (std::uint64_t first = share; first < size; first += share) {
@@ -191,7 +192,7 @@ void queue_fill(const Slice& destination, std::byte value) {
 
 void upload(const Slice& destination, std::span<const std::byte> bytes) {
   transfer(
-      destination, true, [&] { std::memmove(destination.host(), bytes.data(), bytes.size()); },
+      destination, true, [&] { move_bytes(destination.host(), bytes.data(), bytes.size()); },
       [&](std::uint64_t first, std::uint64_t end) {
         for (; first < end; first += chunk_bytes) {
           upload_chunk(destination.part(first, std::min(chunk_bytes, end - first)), &bytes[first]);
@@ -201,7 +202,7 @@ void upload(const Slice& destination, std::span<const std::byte> bytes) {
 
 void read_back(const Slice& source, std::span<std::byte> bytes) {
   transfer(
-      source, false, [&] { std::memmove(bytes.data(), source.host(), bytes.size()); },
+      source, false, [&] { move_bytes(bytes.data(), source.host(), bytes.size()); },
       [&](std::uint64_t first, std::uint64_t end) {
         read_staged(source.part(first, end - first), &bytes[first]);
       });

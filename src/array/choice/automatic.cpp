@@ -8,6 +8,7 @@
 #include "base/process.hpp"
 #include "device/automatic.hpp"
 #include "weft/placement.hpp"
+#include "weft/threads.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -33,7 +34,7 @@ Chooser* own_chooser(State& all) {
   if (std::exchange(all.generation, fork_generation()) != fork_generation()) all.own.reset();
   if (!all.own && detail::cpu_is_compiled()) {
     all.own = std::make_unique<Chooser>(Chooser::Machine{.cpu = open_device("cpu"),
-                                                         .cpu_threads = host_threads(),
+                                                         .cpu_threads = thread_count(),
                                                          .open_gpu = default_device,
                                                          .gpu_is_open = detail::default_is_open});
   }

@@ -49,10 +49,11 @@ std::string row_position(const KernelForm& form, std::string_view port) {
   return text;
 }
 
-// The position of element `k` of the run.
-std::string position(const KernelForm& form, std::string_view port, std::size_t k) {
+// The position of element `k` of the run. An operand that `repeats` stays put along the last axis.
+std::string position(const KernelForm& form, std::string_view port, std::size_t k,
+                     bool repeats = false) {
   std::string text = row_position(form, port);
-  for (int axis = 0; axis < form.minor_rank; ++axis) {
+  for (int axis = 0; axis < form.minor_rank - (repeats ? 1 : 0); ++axis) {
     text +=
         formatted(" + column{2}[{0}] * params.{1}_minor{0}", axis, port, form.whole_rows ? 0 : k);
   }
@@ -99,7 +100,7 @@ std::string load(const KernelForm& form, std::string_view port, const PortForm& 
   if (input.table) return formatted("{}()", memory_name(input.dtype));
   const std::string_view binding = binding_of(port, input);
   const auto element = [&](std::size_t k) {
-    const std::string place = position(form, port, k);
+    const std::string place = position(form, port, k, input.access == Access::repeat);
     if (is_complex(input.dtype)) return formatted("pick_{}({})", port, place);
     return input.positions ? formatted("i64({})", place) : formatted("{}[{}]", binding, place);
   };

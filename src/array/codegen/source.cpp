@@ -55,6 +55,11 @@ std::string fold_definitions(const KernelForm& form, ExpressionWriter& writer) {
       kernel_file(form.fold == Fold::logsumexp ? "fold_logsumexp.wgsl" : "fold_sum.wgsl"));
 }
 
+std::string share_definitions(const KernelForm& form) {
+  if (form.team == 0) return std::string(kernel_file("shares_dealt.wgsl"));
+  return formatted("const TEAM = {}u;\n{}", form.team, kernel_file("shares_blocked.wgsl"));
+}
+
 // What the skeleton needs to put its values away.
 std::string output_definitions(const KernelSpec& spec, ExpressionWriter& writer) {
   const KernelForm& form = spec.form;
@@ -73,7 +78,9 @@ std::string output_definitions(const KernelSpec& spec, ExpressionWriter& writer)
       return formatted("{}alias Computed = {};\nalias Given = {};\nalias Stored = {};\n", value,
                        register_name(given), memory_name(given), memory_name(form.value));
     }
-    default: return value + deliver_function(form, spec.output) + fold_definitions(form, writer);
+    default:
+      return value + deliver_function(form, spec.output) + fold_definitions(form, writer) +
+             share_definitions(form);
   }
 }
 

@@ -189,7 +189,7 @@ void evaluate_leaves(const Program& program, const Device& preferred) {
 
 void make_resident(const StoragePtr& storage) {
   if (storage->operation) run_all({{storage, {}}});
-  if (!settled_device(*storage)) move_to(*storage, default_device());
+  move_to(*storage, settled_device(*storage) ? storage->device : default_device());
   storage->provisional = false;
 }
 

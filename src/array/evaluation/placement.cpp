@@ -1,11 +1,13 @@
 #include "array/evaluation/placement.hpp"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "array/choice/automatic.hpp"
 #include "array/schedule/schedule.hpp"
 #include "base/format.hpp"
+#include "device/borrow.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -27,6 +29,12 @@ std::uint64_t bytes_on(const Program& program, const Device& device) {
     if (leaf.storage->device == device) bytes += leaf.storage->size_bytes();
   }
   return bytes;
+}
+
+void settle(Storage& storage, const Device& device, RawBuffer buffer) {
+  storage.buffer = std::move(buffer);
+  storage.provisional = storage.provisional && device.info().backend == Backend::cpu;
+  storage.device = device;
 }
 
 }  // namespace
@@ -54,23 +62,32 @@ RawBuffer allocate_for(const Storage& storage, const Device& device) {
 }
 
 void move_to(Storage& storage, const Device& device) {
-  if (storage.device == device) return;
+  if (storage.device == device && !storage.host) return;
   const RawBuffer buffer = allocate_for(storage, device);
-  if (storage.buffer) {
+  if (!storage.host) {
     transfer(storage.buffer, buffer);
   } else {
     buffer.slice_bytes(0, storage.size_bytes())
         .write_bytes({storage.host.get(), storage.size_bytes()});
   }
   storage.host.reset();
-  storage.buffer = buffer;
-  storage.provisional = storage.provisional && device.info().backend == Backend::cpu;
-  storage.device = device;
+  settle(storage, device, buffer);
+}
+
+void lend_to(Storage& storage, const Device& device) {
+  if (storage.device == device) return;
+  const auto address = reinterpret_cast<std::uintptr_t>(storage.host.get());
+  if (storage.host && storage.count > 0 && address % size_of(storage.dtype) == 0) {
+    if (RawBuffer buffer = detail::borrow(device, storage.host, storage.size_bytes())) {
+      return settle(storage, device, std::move(buffer));
+    }
+  }
+  move_to(storage, device);
 }
 
 void move_leaves(const Program& program, const Device& device) {
   for (const Leaf& leaf : program.leaves) {
-    if (!leaf.positions) move_to(*leaf.storage, device);
+    if (!leaf.positions) lend_to(*leaf.storage, device);
   }
 }
 

@@ -19,7 +19,10 @@ RawBuffer allocate_for(const Storage& storage, const Device& device);
 /// Moves the elements of `storage`, which is not pending, to `device`.
 void move_to(Storage& storage, const Device& device);
 
-/// `move_to` for every leaf that has elements.
+/// As `move_to`, but only for reading: host memory that `device` can use is left where it lies.
+void lend_to(Storage& storage, const Device& device);
+
+/// `lend_to` for every leaf that has elements.
 void move_leaves(const Program& program, const Device& device);
 
 /// An error about `operation` if `storage` is pinned to another device than `device`.

@@ -45,8 +45,9 @@ struct Operation {
   std::shared_ptr<const Primitive> primitive;
 };
 
-/// The elements that views share. Exactly one of `operation`, `host` and `buffer` is set. All that
-/// can change is guarded by `lock_graph`.
+/// The elements that views share. One of `operation`, `host` and `buffer` is set, or the last two
+/// if the buffer is borrowed from `host` and so cannot be written. All that can change is guarded
+/// by `lock_graph`.
 struct Storage {
   Storage(DType dtype, std::int64_t count);
   Storage(const Storage&) = delete;

@@ -2,6 +2,7 @@
 // `params.minors` results. It is the same for every expression.
 //
 // From the prelude: Index, GROUP, LOADS, params, partials and deliver.
+// From the shares: width_log2.
 // From a fold: State, empty and merge.
 
 const TILE = 1;
@@ -10,9 +11,9 @@ const TILE_RUN = 1;
 @compute @workgroup_size(GROUP)
 fn reduce_partials(@builtin(workgroup_id) group: vec3u,
                    @builtin(local_invocation_index) lane: u32) {
-  let width = 1u << params.width_log2;
-  let depth = Index(GROUP >> params.width_log2);
-  let level = Index(lane >> params.width_log2);
+  let width = 1u << width_log2();
+  let depth = Index(GROUP >> width_log2());
+  let level = Index(lane >> width_log2());
   let result = Index(group.x) * Index(width) + Index(lane & (width - 1));
 
   var state = empty();

@@ -2,6 +2,7 @@
 // walks each row, and `params.splits` workgroups share it.
 //
 // From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
+// From the shares: width_log2 and share_of.
 // From a fold: State, empty and absorb_at.
 
 const TILE = RUN * LOADS;
@@ -9,16 +10,16 @@ const TILE_RUN = RUN;
 
 @compute @workgroup_size(GROUP)
 fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let width = 1u << params.width_log2;
+  let width = 1u << width_log2();
   let team = Index(width);
   let member = Index(lane & (width - 1));
-  let row = Index(group.x) * Index(GROUP >> params.width_log2) + Index(lane >> params.width_log2);
+  let row = Index(group.x) * Index(GROUP >> width_log2()) + Index(lane >> width_log2());
   let part = Index(group.y);
 
   var state = empty();
   if row < params.majors {
-    let stride = params.splits * team * LOADS;
-    for (var first = part * team * LOADS + member; first < params.runs; first += stride) {
+    let share = share_of(part, params.runs, team * LOADS);
+    for (var first = share.x + member; first < share.y; first += share.z) {
       // Every load is issued before any is used. One past the end repeats the last, and is masked.
       var inputs: array<Inputs, LOADS>;
       for (var j = 0u; j < LOADS; j++) {

@@ -91,6 +91,45 @@ std::int64_t shape_columns(Schedule& schedule, const Tuning& tuning) {
   return divide_up(tiles, depth);
 }
 
+// Whether a CPU's lanes should lie along the reduced axes. They are best along the axis that is
+// nearest in memory, unless there is too little of it.
+bool reduces_along_lanes(bool is_nearest, std::int64_t kept, std::int64_t reduced, int lanes) {
+  constexpr std::int64_t short_row = 64;  // Merging a row's lanes costs as much as gathering these.
+  if (kept < lanes) return true;
+  return is_nearest && reduced >= short_row;
+}
+
+// On a CPU all the lanes of a workgroup lie along the minor index. Results that are too few to keep
+// every thread busy are split into blocks.
+void shape_blocks(Schedule& schedule, const Tuning& tuning) {
+  constexpr std::int64_t enough_groups = 256, most_splits = 2048, page_lanes = 1024;
+  KernelForm& form = schedule.form;
+  std::int64_t block = tuning.block_elements;
+  if (form.skeleton == Skeleton::reduce_rows) {
+    schedule.groups = count_of(schedule.major);
+  } else {
+    const bool is_wide = schedule.runs() >= page_lanes / 4;
+    form.group = static_cast<std::uint16_t>(is_wide ? page_lanes : 2 * tuning.vector_lanes);
+    schedule.groups = divide_up(schedule.runs(), form.group);
+    block = divide_up(block, is_wide ? 128 : 32);
+  }
+  form.team = form.group;
+  schedule.width_log2 = log2_of(form.team);
+  if (schedule.groups >= enough_groups) return;
+  schedule.splits = std::clamp<std::int64_t>(divide_up(schedule.reduced, block), 1, most_splits);
+}
+
+// A GPU is given as many workgroups as it can run at once.
+void shape_turns(Schedule& schedule, const Tuning& tuning, std::int64_t compute_units) {
+  const bool rows = schedule.form.skeleton == Skeleton::reduce_rows;
+  const std::int64_t tiles = rows ? shape_rows(schedule, tuning) : shape_columns(schedule, tuning);
+  const int per_unit = rows ? tuning.groups_per_unit
+                            : std::min(tuning.groups_per_unit, tuning.column_groups_per_unit);
+  const std::int64_t room = compute_units * per_unit / schedule.groups;
+  schedule.splits = std::max({std::int64_t{1}, std::min(room, tiles / tuning.tiles_per_lane),
+                              divide_up(tiles, tuning.most_tiles_per_lane)});
+}
+
 // A schedule in C order, whose minor axis is the last, and whose major axes are the others.
 Schedule lay_out_rows(const Program& program, const Storage& output, const Tuning& tuning) {
   std::vector<std::size_t> axes(program.shape.size());
@@ -126,6 +165,10 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
     rows = (reduction.reduced_axes >> axis & 1) != 0;
     (rows ? reduced : kept).push_back(axis);
   }
+  if (tuning.vector_lanes != 0 && output.count != 0) {
+    rows = reduces_along_lanes(rows, output.count, count_of(program.shape) / output.count,
+                               tuning.vector_lanes);
+  }
   // A place counts in C order.
   if (finds_place(reduction.fold)) std::ranges::sort(reduced);
   Schedule schedule = lay_out(program, output, result_walk(reduction), rows ? kept : reduced,
@@ -140,12 +183,11 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
   const int fold_cost = form.fold == Fold::logsumexp ? info_of(Function::exp).cost : 0;
   const int cost = choose_runs(schedule, program.cost + fold_cost, tuning);
   choose_loads(schedule, rows ? schedule.runs() : schedule.reduced, cost, tuning);
-  const std::int64_t tiles = rows ? shape_rows(schedule, tuning) : shape_columns(schedule, tuning);
-  const int per_unit = rows ? tuning.groups_per_unit
-                            : std::min(tuning.groups_per_unit, tuning.column_groups_per_unit);
-  const std::int64_t room = compute_units * per_unit / schedule.groups;
-  schedule.splits = std::max({std::int64_t{1}, std::min(room, tiles / tuning.tiles_per_lane),
-                              divide_up(tiles, tuning.most_tiles_per_lane)});
+  if (tuning.vector_lanes != 0) {
+    shape_blocks(schedule, tuning);
+  } else {
+    shape_turns(schedule, tuning, compute_units);
+  }
   form.partial = schedule.splits > 1;
   return schedule;
 }
@@ -220,9 +262,14 @@ Schedule schedule_partials(const Schedule& first, const Tuning& tuning) {
                    .loads = static_cast<std::uint8_t>(tuning.partial_loads),
                    .minor_rank = static_cast<std::uint8_t>(schedule.minor.size()),
                    .wide = first.form.wide};
+  if (tuning.vector_lanes != 0)
+    schedule.form.group = static_cast<std::uint16_t>(tuning.vector_lanes);
   const std::int64_t group = schedule.form.group;
-  const std::int64_t depth =
-      std::min(group, power_above(divide_up(first.splits, tuning.partial_loads)));
+  std::int64_t depth = std::min(group, power_above(divide_up(first.splits, tuning.partial_loads)));
+  if (tuning.vector_lanes != 0) {
+    depth = schedule.results() < group ? group : 1;
+    schedule.form.team = static_cast<std::uint16_t>(group / depth);
+  }
   schedule.width_log2 = log2_of(group / depth);
   schedule.groups = divide_up(schedule.results(), group / depth);
   return schedule;

@@ -57,7 +57,8 @@ struct PortForm {
 /// What a kernel's source depends on, beside its operands and its steps.
 struct KernelForm {
   std::uint16_t group = 1;  ///< Invocations in a workgroup.
-  std::uint16_t team = 1;   ///< Those of them that share a row of a softmax.
+  /// Those of them that lie along the minor index; 0 for a reduction that is told when it runs.
+  std::uint16_t team = 0;
   Skeleton skeleton = Skeleton::map;
   Fold fold = Fold::sum;
   DType value = DType::f32;  ///< The type that the expression's result is converted to.

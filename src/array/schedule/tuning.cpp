@@ -22,6 +22,16 @@ Tuning tuning_for(const AdapterInfo& device) {
     tuning.reduce_group = std::min(tuning.reduce_group, most);
     return tuning;
   }
+  if (device.backend == Backend::cpu) {
+    const int lanes = static_cast<int>(device.subgroup_size);
+    return {.reduce_group = lanes,
+            .loads_in_flight = 2,
+            .partial_loads = 1,
+            .unrolled_cost = 64,
+            .softmax_loads = 1,
+            .tally_runs = 256,
+            .vector_lanes = lanes};
+  }
   // On a processor, idle lanes and barriers cost as much as work does.
   Tuning tuning{.map_group = 64,
                 .reduce_group = 64,

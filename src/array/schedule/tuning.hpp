@@ -22,6 +22,10 @@ struct Tuning {
   int unrolled_cost = 320;  ///< The most that the copies of an expression in a kernel may cost.
   int softmax_loads = 4;  ///< 16-byte loads for each invocation of a softmax, where rows allow it.
   int tally_runs = 32;    ///< Runs that an invocation adds up in workgroup memory.
+  /// The lanes of a CPU's vectors, or 0. With them, a run is one element, since neighbouring lanes
+  /// make one access, and a reduction is split into blocks by its size alone.
+  int vector_lanes = 0;
+  int block_elements = 1 << 15;  ///< What a workgroup reduces along rows, where there are blocks.
   /// The most tiles that one invocation of a reduction may walk.
   std::int64_t most_tiles_per_lane = std::int64_t{1} << 40;
   /// Counts and positions below this use 32-bit arithmetic. It leaves room to round up to tiles.

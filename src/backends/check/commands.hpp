@@ -5,7 +5,7 @@
 namespace weft::check {
 
 /// Runs each command as it arrives, on the calling thread.
-class Encoder final : public hal::Encoder {
+class Encoder : public hal::Encoder {
  public:
   void dispatch(const hal::Dispatch& dispatch) override;
   void copy(const hal::Range& destination, const hal::Range& source) override;

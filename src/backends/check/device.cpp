@@ -1,15 +1,13 @@
 #include "backends/check/device.hpp"
 
 #include <chrono>
-#include <new>
 
 #include "backends/check/program.hpp"
+#include "base/pages.hpp"
 #include "base/process.hpp"
 
 namespace weft::check {
 namespace {
-
-constexpr std::align_val_t alignment{256};
 
 class Timestamp final : public hal::Timestamp {
  public:
@@ -27,7 +25,7 @@ class Timestamp final : public hal::Timestamp {
 std::optional<hal::Allocation> Device::allocate(Memory /*memory*/, std::uint64_t size) {
   // The system would promise more than it has, and end the process when that is touched.
   if (allocated_ + size > host_memory_bytes()) return std::nullopt;
-  auto* host = static_cast<std::byte*>(::operator new(size, alignment, std::nothrow));
+  std::byte* const host = allocate_pages(size);
   if (host == nullptr) return std::nullopt;
   allocated_ += size;
   const auto address = reinterpret_cast<std::uintptr_t>(host);
@@ -35,7 +33,7 @@ std::optional<hal::Allocation> Device::allocate(Memory /*memory*/, std::uint64_t
 }
 
 void Device::free(Memory /*memory*/, const hal::Allocation& allocation) {
-  ::operator delete(allocation.host, alignment);
+  free_pages(allocation.host, allocation.size);
   allocated_ -= allocation.size;
 }
 

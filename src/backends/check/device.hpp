@@ -9,7 +9,7 @@
 namespace weft::check {
 
 /// Host memory and the interpreter. Work is complete as soon as it is queued.
-class Device final : public hal::Device {
+class Device : public hal::Device {
  public:
   explicit Device(const interpreter::Options& options) : options_(options) {}
 

@@ -10,13 +10,11 @@ namespace {
 
 class Driver final : public hal::Driver {
  public:
-  explicit Driver(Backend backend) : backend_(backend) {}
-
   std::vector<AdapterInfo> adapters() override {
     constexpr std::uint32_t any_count = std::numeric_limits<std::uint32_t>::max();
-    return {{.backend = backend_,
-             .kind = strict() ? DeviceKind::software : DeviceKind::cpu,
-             .name = strict() ? "Checking interpreter" : "CPU interpreter",
+    return {{.backend = Backend::check,
+             .kind = DeviceKind::software,
+             .name = "Checking interpreter",
              .vendor = "Weft",
              .driver = "built in",
              .memory_bytes = host_memory_bytes(),
@@ -39,19 +37,12 @@ class Driver final : public hal::Driver {
   }
 
   std::unique_ptr<hal::Device> open(std::size_t /*index*/) override {
-    return std::make_unique<Device>(interpreter::Options{.strict = strict()});
+    return std::make_unique<Device>(interpreter::Options{.strict = true});
   }
-
- private:
-  bool strict() const { return backend_ == Backend::check; }
-
-  Backend backend_;
 };
 
 }  // namespace
 
-std::unique_ptr<hal::Driver> make_driver(Backend backend) {
-  return std::make_unique<Driver>(backend);
-}
+std::unique_ptr<hal::Driver> make_driver() { return std::make_unique<Driver>(); }
 
 }  // namespace weft::check

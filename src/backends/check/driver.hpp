@@ -6,7 +6,7 @@
 
 namespace weft::check {
 
-/// The interpreter as a back end: strict for `Backend::check`, robust for `Backend::cpu`.
-std::unique_ptr<hal::Driver> make_driver(Backend backend);
+/// The strict interpreter as a back end.
+std::unique_ptr<hal::Driver> make_driver();
 
 }  // namespace weft::check

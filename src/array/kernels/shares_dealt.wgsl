@@ -1,0 +1,26 @@
+// How a GPU shares out a reduction. Tiles are dealt to the workgroups in turn, so that all of them
+// together move through memory in one front. The host chooses the shape of a workgroup.
+
+fn width_log2() -> u32 {
+  return params.width_log2;
+}
+
+fn level_of(lane: u32) -> u32 {
+  return lane >> params.width_log2;
+}
+
+// Where workgroup `part` starts among `count` steps, where it ends, and its stride.
+fn share_of(part: Index, count: Index, tile: Index) -> vec3<Index> {
+  return vec3(part * tile, count, params.splits * tile);
+}
+
+// Whether a lane goes down its columns, and whether it then reads them.
+fn walks(run: Index) -> bool {
+  return run < params.runs;
+}
+
+fn reads(run: Index) -> bool {
+  return true;
+}
+
+fn keep_in_step() {}

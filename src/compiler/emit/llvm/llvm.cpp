@@ -1,0 +1,58 @@
+#include "compiler/emit/llvm/llvm.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "base/format.hpp"
+#include "compiler/emit/llvm/translator.hpp"
+#include "compiler/math/portable_math.hpp"
+#include "compiler/passes/lower.hpp"
+
+namespace weft::emit {
+namespace {
+
+// A chain of variables that feed each other can take an attempt for each link.
+constexpr int hopeful_attempts = 12;
+constexpr std::uint64_t most_scratch_bytes = 1 << 28;
+
+// A gang that spans rows of the workgroup would lose the patterns of its addresses.
+std::uint32_t gang_width(const ir::Module& module, const simd::Survey& survey,
+                         std::uint32_t lanes) {
+  if (survey.summary(module.entry().body).subgroups) return lanes;
+  const std::uint32_t row = module.workgroup_size[0];
+  const std::uint32_t divisor = 1U << std::countr_zero(row);
+  if (row != module.invocations() && divisor >= 8) return std::min(lanes, divisor);
+  return std::min(lanes, std::bit_ceil(module.invocations()));
+}
+
+}  // namespace
+
+LlvmSource llvm(ir::Module& module, const LlvmOptions& options) {
+  passes::lower(module, {.long_arrays = options.long_arrays,
+                         .unchecked = options.unchecked,
+                         .subgroup_size = options.target.lanes});
+  const std::size_t own_functions = module.functions.size();
+  passes::use_portable_math(module);
+  const simd::Survey survey(module);
+  const auto library = std::span(module.functions).first(module.functions.size() - own_functions);
+  const simd::Plan plan{module,
+                        options,
+                        survey,
+                        {library.begin(), library.end()},
+                        gang_width(module, survey, options.target.lanes)};
+  simd::Findings findings;
+  for (int attempt = 0;; ++attempt) {
+    findings.changed = false;
+    findings.gives_up = attempt >= hopeful_attempts;
+    simd::Translator translator(plan, findings);
+    if (findings.changed) continue;
+    LlvmSource source = simd::assemble(plan, translator.gang.code, translator.workspace);
+    if (source.scratch_bytes > most_scratch_bytes) {
+      fail(ErrorCode::unsupported, "its variables take over {} bytes", most_scratch_bytes);
+    }
+    if (translator.has_loops) source.group_cost = 0;
+    return source;
+  }
+}
+
+}  // namespace weft::emit
