@@ -83,7 +83,7 @@ class Corpus:
     nvrtc: Nvrtc | None
     scratch: Path
     counts: Counter[str] = field(default_factory=Counter)
-    milliseconds: list[float] = field(default_factory=list)
+    milliseconds: dict[str, float] = field(default_factory=dict)
 
     def compile(self, file: Path, *options: str) -> subprocess.CompletedProcess[bytes]:
         """An override that has no default gets the value 1."""
@@ -101,7 +101,7 @@ class Corpus:
         module = self.scratch / "module.spv"
         result = self.compile(file, "--entry", entry, "--to", "spirv", "--time", "-o", str(module))
         run("spirv-val", "--target-env", "vulkan1.2", module)
-        self.milliseconds.append(float(result.stderr.split()[-2]))
+        self.milliseconds[f"{entry} in {file}"] = float(result.stderr.split()[-2])
         self.counts[f"{stage} entry points with valid SPIR-V"] += 1
         if stage != "compute" or self.nvrtc is None:
             return
@@ -161,7 +161,7 @@ def main() -> int:
             parser.error(f"there is no .wgsl file under {folder}")
     nvrtc = None if arguments.no_cuda else Nvrtc()
     faults = 0
-    times: list[float] = []
+    times: dict[str, float] = {}
     for folder in arguments.folders:
         with tempfile.TemporaryDirectory() as scratch:
             corpus = Corpus(arguments.program, nvrtc, Path(scratch), milliseconds=times)
@@ -172,7 +172,9 @@ def main() -> int:
         faults += corpus.counts["faults"]
     if times:
         print(f"WGSL to SPIR-V, of {len(times)} entry points:", end=" ")
-        print(f"median {statistics.median(times):.3f} ms, slowest {max(times):.3f} ms")
+        slowest = max(times, key=times.__getitem__)
+        print(f"median {statistics.median(times.values()):.3f} ms,", end=" ")
+        print(f"slowest {times[slowest]:.3f} ms ({slowest})")
     return 1 if faults else 0
 
 
