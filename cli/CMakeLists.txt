@@ -8,8 +8,7 @@ add_library(weft_command STATIC ${files})
 weft_configure(weft_command)
 target_include_directories(weft_command PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(weft_command PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(weft_command PUBLIC weft PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json
-                                                       SPIRV-Tools-static)
+target_link_libraries(weft_command PUBLIC weft PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 include("${CMAKE_CURRENT_SOURCE_DIR}/conform/sources.cmake" OPTIONAL)
 include("${CMAKE_CURRENT_SOURCE_DIR}/bench/sources.cmake" OPTIONAL)
 

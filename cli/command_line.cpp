@@ -37,6 +37,8 @@ constexpr const char* values_help = R"(VALUE is one of:
 Examples:
 )";
 
+constexpr const char* source_help = "A .wgsl, .zsl, .comp (GLSL), .spv or .cu file";
+
 constexpr const char* eval_examples = R"(  weft eval 'where(a > 0, a, 0)' a=a.npy -o positive.npy
   weft eval 'mean(a[::2].T * k, axis=1)' a=a.npy k=0.5 --explain)";
 
@@ -62,6 +64,7 @@ class CommandLine {
     add_run();
     add_check();
     add_compile();
+    add_embed();
     add_disasm();
     add_conform();
     add_bench();
@@ -122,6 +125,12 @@ class CommandLine {
     command.add_option("--entry", entry, "The entry point, if there are several")->type_name("E");
   }
 
+  static void add_defines(CLI::App& command, std::vector<std::string>& defines) {
+    command.add_option("-D,--define", defines, "A macro, for GLSL or CUDA")
+        ->type_name("NAME[=VALUE]")
+        ->allow_extra_args(false);
+  }
+
   void add_devices() {
     CLI::App& command =
         *app_.add_subcommand("devices", "List the devices, and why others are absent");
@@ -145,13 +154,16 @@ class CommandLine {
 
   void add_run() {
     CLI::App& command = *app_.add_subcommand("run", "Run a kernel");
-    command.add_option("FILE", run_.file, "The kernel's WGSL source")->required();
+    command.add_option("FILE", run_.file, source_help)->required();
     command.add_option("VALUES", run_.values, "Its variables, their members, and its overrides")
         ->type_name("NAME=VALUE");
     add_optional(command, "--threads", run_.threads, "Invocations, rounded up to whole workgroups")
         ->type_name("X[,Y[,Z]]");
     add_optional(command, "--groups", run_.groups, "Workgroups")->type_name("X[,Y[,Z]]");
+    add_optional(command, "--block", run_.block, "The threads in a block of a CUDA source")
+        ->type_name("X[,Y[,Z]]");
     add_entry(command, run_.entry);
+    add_defines(command, run_.defines);
     command.add_option("--out", run_.outputs, "Save a variable afterwards")
         ->type_name("NAME=OUT.npy")
         ->allow_extra_args(false);
@@ -165,23 +177,41 @@ class CommandLine {
 
   void add_check() {
     CLI::App& command = *app_.add_subcommand("check", "Check kernels, without a device");
-    command.add_option("FILE", files_, "WGSL sources")->required();
-    command.callback([this] { status_ = check(files_); });
+    command.add_option("FILE", files_, source_help)->required();
+    add_defines(command, defines_);
+    command.callback([this] { status_ = check(files_, defines_); });
   }
 
   void add_compile() {
     CLI::App& command = *app_.add_subcommand("compile", "Translate a kernel, without a device");
-    command.add_option("FILE", compile_.file, "The kernel's WGSL source")->required();
+    command.add_option("FILE", compile_.file, source_help)->required();
     command.add_option("OVERRIDES", compile_.overrides, "Its overrides")->type_name("NAME=VALUE");
     command.add_option("--to", compile_.target, "The target; spirv, cuda and ir are built in")
         ->check(CLI::IsMember({"spirv", "cuda", "hip", "opencl", "msl", "hlsl", "ir"}))
         ->required();
     add_entry(command, compile_.entry);
+    add_defines(command, compile_.defines);
     command.add_flag("--time", compile_.time, "Say how long the translation takes");
     add_optional(command, "-o,--output", compile_.output, "Save the code rather than print it")
         ->type_name("OUT");
     command.footer("Example:\n  weft compile damp.wgsl --to cuda -o damp.cu");
     command.callback([this] { compile(compile_); });
+  }
+
+  void add_embed() {
+    CLI::App& command = *app_.add_subcommand("embed", "Compile a shader into a C++ header");
+    command.add_option("FILE", embed_.file, "A WGSL, ZSL, GLSL or SPIR-V file")->required();
+    command.add_option("OVERRIDES", embed_.overrides, "Its overrides")->type_name("NAME=VALUE");
+    command
+        .add_option("--to", embed_.targets, "spirv, cuda, or such as sm_90 (default: spirv,cuda)")
+        ->delimiter(',')
+        ->allow_extra_args(false);
+    add_defines(command, embed_.defines);
+    command.add_option("--namespace", embed_.scope, "The outer namespace (default: shaders)");
+    command.add_option("-o,--output", embed_.output, "The header")->type_name("OUT")->required();
+    add_optional(command, "--depfile", embed_.rule, "List the files that were read, for Make");
+    command.footer("Example:\n  weft embed damp.wgsl --to spirv,sm_90 -o damp.wgsl.hpp");
+    command.callback([this] { embed(embed_); });
   }
 
   void add_disasm() {
@@ -215,7 +245,9 @@ class CommandLine {
   EvalOptions eval_;
   RunOptions run_;
   CompileOptions compile_;
+  EmbedOptions embed_;
   std::vector<std::string> files_;
+  std::vector<std::string> defines_;
   std::optional<std::string> device_;
   std::string filter_;
   bool json_ = false;

@@ -34,6 +34,8 @@ struct RunOptions {
   std::string entry;
   std::vector<std::string> outputs;
   std::vector<std::string> printed;
+  std::vector<std::string> defines;
+  std::optional<std::string> block;
   SessionOptions session;
 };
 
@@ -41,7 +43,7 @@ struct RunOptions {
 void run(const RunOptions& options);
 
 /// `weft check`, which goes on past a faulty file, and so returns the exit status.
-int check(const std::vector<std::string>& files);
+int check(const std::vector<std::string>& files, const std::vector<std::string>& defines);
 
 /// What `weft compile` was asked for.
 struct CompileOptions {
@@ -49,12 +51,27 @@ struct CompileOptions {
   std::vector<std::string> overrides;
   std::string target;
   bool time = false;
+  std::vector<std::string> defines;
   std::string entry;
   std::optional<std::string> output;
 };
 
 /// `weft compile`.
 void compile(const CompileOptions& options);
+
+/// What `weft embed` was asked for.
+struct EmbedOptions {
+  std::string file;
+  std::vector<std::string> overrides;
+  std::vector<std::string> targets{"spirv", "cuda"};
+  std::vector<std::string> defines;
+  std::string scope = "shaders";
+  std::string output;
+  std::optional<std::string> rule;  ///< Where to list the files that were read, for a build tool.
+};
+
+/// `weft embed`.
+void embed(const EmbedOptions& options);
 
 /// `weft disasm`.
 void disasm(const std::string& file);

@@ -4,13 +4,14 @@
 
 #include "base/file.hpp"
 #include "base/format.hpp"
-#include "base/suggest.hpp"
 #include "cli/bench/timing.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/kernel_file.hpp"
 #include "cli/outputs.hpp"
 #include "cli/status.hpp"
+#include "compiler/language.hpp"
+#include "device/foreign_kernel.hpp"
 
 namespace weft::cli {
 namespace {
@@ -31,11 +32,15 @@ void report_time(const std::function<void()>& translate) {
 
 }  // namespace
 
-int check(const std::vector<std::string>& files) {
+int check(const std::vector<std::string>& files, const std::vector<std::string>& defines) {
   int result = status::done;
   for (const std::string& file : files) {
     try {
-      const KernelFile checked(file);
+      const KernelFile checked(file, defines);
+      const KernelOptions options = checked.options("", {});
+      if (language_of(checked.text(), options) == Language::cuda) {
+        detail::check_cuda_source(checked.text(), options);
+      }
     } catch (const Error& error) {
       result = std::max(result, report(error));
     }
@@ -48,17 +53,9 @@ void compile(const CompileOptions& options) {
   if (options.output && same_file(*options.output, options.file)) {
     throw UsageError(formatted("-o would replace the source '{}'", options.file));
   }
-  const KernelFile file(options.file);
-  for (const std::string& module : file.info().imports) {
-    if (!options.output || !same_file(*options.output, module)) continue;
-    throw UsageError(formatted("-o would replace the imported source '{}'", module));
-  }
-  for (const Assignment& assignment : assignments) {
-    if (file.has_override(assignment.name)) continue;
-    const std::vector<std::string>& known = file.info().overrides;
-    fail(ErrorCode::invalid_argument, "'{}' has no override '{}'{}", options.file, assignment.name,
-         did_you_mean(assignment.name, std::vector<std::string_view>(known.begin(), known.end())));
-  }
+  const KernelFile file(options.file, options.defines);
+  file.require_not_imported(options.output.value_or(""));
+  file.require_overrides(assignments);
   const Target target = target_named(options.target);
   const KernelOptions how = file.options(options.entry, assignments);
   const std::string code = compile_source(file.text(), target, how);

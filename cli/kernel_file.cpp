@@ -1,24 +1,22 @@
 #include "cli/kernel_file.hpp"
 
 #include <algorithm>
-#include <array>
+#include <utility>
 
 #include "base/file.hpp"
 #include "base/format.hpp"
+#include "base/suggest.hpp"
 #include "cli/console.hpp"
+#include "cli/outputs.hpp"
+#include "cli/status.hpp"
 
 namespace weft::cli {
 
-KernelFile::KernelFile(const std::string& path) : path_(path), text_(read_file(path)) {
-  constexpr auto other_languages = std::to_array<std::pair<std::string_view, std::string_view>>(
-      {{".zsl", "ZSL"}, {".comp", "GLSL"}, {".spv", "SPIR-V"}});
-  for (const auto& [extension, language] : other_languages) {
-    if (path.ends_with(extension)) {
-      fail(ErrorCode::unsupported, "cannot use '{}': {} is not built in yet, only WGSL", path,
-           language);
-    }
-  }
-  info_ = check_source(text_, path);
+KernelFile::KernelFile(const std::string& path, std::vector<std::string> defines)
+    : path_(path),
+      text_(read_file(path)),
+      defines_(std::move(defines)),
+      info_(inspect_source(text_, {.file = path, .defines = defines_})) {
   for (const std::string& warning : info_.warnings) tell(warning);
 }
 
@@ -28,9 +26,25 @@ bool KernelFile::has_override(const std::string& name) const {
          name.find_first_not_of("0123456789") == std::string::npos;
 }
 
+void KernelFile::require_not_imported(const std::string& output) const {
+  for (const std::string& module : info_.imports) {
+    if (output.empty() || !same_file(output, module)) continue;
+    throw UsageError(formatted("-o would replace the imported source '{}'", module));
+  }
+}
+
+void KernelFile::require_overrides(const std::vector<Assignment>& assignments) const {
+  for (const Assignment& assignment : assignments) {
+    if (has_override(assignment.name)) continue;
+    const std::vector<std::string>& known = info_.overrides;
+    fail(ErrorCode::invalid_argument, "'{}' has no override '{}'{}", path_, assignment.name,
+         did_you_mean(assignment.name, std::vector<std::string_view>(known.begin(), known.end())));
+  }
+}
+
 KernelOptions KernelFile::options(const std::string& entry,
                                   const std::vector<Assignment>& assignments) const {
-  KernelOptions options{.entry = entry, .file = path_};
+  KernelOptions options{.entry = entry, .file = path_, .defines = defines_};
   for (const Assignment& assignment : assignments) {
     if (!has_override(assignment.name)) continue;
     if (std::ranges::count(info_.types, assignment.name) > 0) {

@@ -1,6 +1,7 @@
 #include "cli/variables.hpp"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "base/format.hpp"
@@ -9,6 +10,7 @@
 #include "cli/outputs.hpp"
 #include "cli/print.hpp"
 #include "device/host_layout.hpp"
+#include "device/names.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::cli {
@@ -54,18 +56,43 @@ void warn_of_type(const std::string& name, const Layout& layout, DType given) {
        did_you_mean(name, names));
 }
 
+/// `declared`, with each table as the buffers that `assignments` give it, and one at least.
+Reflection with_given_tables(Reflection declared, const std::vector<Assignment>& assignments) {
+  for (BindingInfo& binding : declared.bindings) {
+    if (!binding.array_count) continue;
+    std::set<std::uint32_t> given;
+    for (const Assignment& assignment : assignments) {
+      const auto element = detail::table_element(assignment.name);
+      if (element && element->table == binding.name) given.insert(element->index);
+      if (variable_of(assignment.name) != binding.name) continue;
+      fail(ErrorCode::invalid_argument,
+           "'{0}' is a table; give its buffers as {0}[0]=VALUE and so on", binding.name);
+    }
+    std::uint32_t count = 0;
+    while (given.contains(count)) ++count;
+    if (count == 0 || count != given.size()) {
+      require_complete(formatted("{}[{}]", binding.name, count), binding.layout, {});
+    }
+    binding.array_count = count;
+  }
+  return detail::flatten_tables(std::move(declared));
+}
+
 }  // namespace
 
 KernelVariables::KernelVariables(Kernel kernel, const std::vector<Assignment>& assignments,
                                  std::span<const std::string> overrides)
     : kernel_(std::move(kernel)) {
-  const Reflection& reflection = kernel_.reflection();
+  const Reflection reflection = with_given_tables(kernel_.reflection(), assignments);
   std::map<std::string, std::vector<Assignment>> by_variable;
   for (const Assignment& assignment : assignments) {
     const std::string name = variable_of(assignment.name);
+    if (std::ranges::count(assignments, assignment.name, &Assignment::name) > 1) {
+      fail(ErrorCode::invalid_argument, "'{}' is given a value under two names", assignment.name);
+    }
     if (std::ranges::count(reflection.bindings, name, &BindingInfo::name) > 0) {
       by_variable[name].push_back(assignment);
-    } else if (std::ranges::count(reflection.unused, name) > 0) {
+    } else if (std::ranges::count(reflection.unused, name.substr(0, name.find('['))) > 0) {
       placements_[assignment.name].unused = asarray(operand_of(assignment));
     } else {
       fail_unknown(reflection, overrides, name);

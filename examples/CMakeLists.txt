@@ -1,6 +1,9 @@
 # Each source file here is a program of the same name in build/examples/.
 add_custom_target(weft_examples)
 file(GLOB files CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/*.cpp")
+if(NOT TARGET weft_program)
+  list(FILTER files EXCLUDE REGEX "/shaders\\.cpp$")
+endif()
 foreach(file IN LISTS files)
   get_filename_component(name "${file}" NAME_WE)
   add_executable(example_${name} "${file}")
@@ -9,3 +12,7 @@ foreach(file IN LISTS files)
   set_target_properties(example_${name} PROPERTIES OUTPUT_NAME ${name})
   add_dependencies(weft_examples example_${name})
 endforeach()
+
+if(TARGET example_shaders)
+  weft_add_shaders(example_shaders FILES shaders/gravity.wgsl shaders/highest.zsl)
+endif()

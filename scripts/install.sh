@@ -45,6 +45,7 @@ install_build_packages() {
   for pair in CLI/CLI.hpp:libcli11-dev nlohmann/json.hpp:nlohmann-json3-dev fmt/core.h:libfmt-dev \
     xxhash.h:libxxhash-dev gtest/gtest.h:libgtest-dev gmock/gmock.h:libgmock-dev \
     spirv/unified1/spirv.hpp:spirv-headers spirv-tools/libspirv.hpp:spirv-tools \
+    glslang/SPIRV/GlslangToSpv.h:glslang-dev \
     rapidcheck.h:librapidcheck-dev vulkan/vulkan_core.h:libvulkan-dev; do
     if [[ ! -e /usr/include/${pair%:*} && ! -e /usr/local/include/${pair%:*} ]]; then
       missing+=("${pair#*:}")

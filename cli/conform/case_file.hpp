@@ -10,8 +10,8 @@
 #include "cli/conform/suite.hpp"
 #include "cli/conform/values.hpp"
 
-// A kernel case is a WGSL file whose opening comment says how to run it. From the line `groups:`
-// on, each line of that comment is `KEY: WORDS`, continued on lines that are indented:
+// A kernel case is a WGSL or ZSL file whose opening comment says how to run it. From the line
+// `groups:` on, each line of that comment is `KEY: WORDS`, continued on lines that are indented:
 //
 //   groups: 2 3          the workgroups
 //   types: u8 floats     one case for each, with `alias T` and its unsigned twin `alias Bits`

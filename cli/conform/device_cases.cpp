@@ -24,15 +24,6 @@ Words counting(std::size_t count) {
   return words;
 }
 
-void require_words(std::string_view name, std::span<const std::uint32_t> actual,
-                   const Words& expected) {
-  const auto values = [](std::span<const std::uint32_t> words) {
-    const std::span<const std::byte> bytes = std::as_bytes(words);
-    return Values{.type = DType::u32, .bytes = {bytes.begin(), bytes.end()}};
-  };
-  require_same(name, values(actual), values(expected));
-}
-
 void slices(const Device& device) {
   const auto buffer = device.upload(counting(8));
   device.kernel(scale_source)

@@ -62,8 +62,9 @@ Totals run_suite(const Device& device, std::string_view filter,
                  const std::function<void(const std::string&)>& report) {
   // The groups take turns, so that a fault which a kernel case provokes reaches no other case.
   Totals totals;
-  for (const auto group : {kernel_cases, device_cases, array_cases}) {
-    const Totals part = run_cases(device, group(), filter, report);
+  for (const std::vector<Case>& group :
+       {kernel_cases(), device_cases(), language_cases(device.info().backend), array_cases()}) {
+    const Totals part = run_cases(device, group, filter, report);
     totals.passed += part.passed;
     totals.failed += part.failed;
     totals.skipped += part.skipped;

@@ -30,10 +30,12 @@ struct Case {
   std::function<void(const Device&)> run;
 };
 
-/// The cases in cases/*.wgsl, named "kernel/FILE" or "kernel/FILE<TYPE>".
+/// The cases in cases/, named "kernel/FILE" or "kernel/FILE<TYPE>".
 std::vector<Case> kernel_cases();
 /// The cases on buffers, queues and command lists, named "device/...".
 std::vector<Case> device_cases();
+/// The cases on tables of buffers, and on the languages that only `backend` takes: "language/...".
+std::vector<Case> language_cases(Backend backend);
 /// The cases on array expressions, named "array/...".
 std::vector<Case> array_cases();
 

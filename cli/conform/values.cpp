@@ -278,4 +278,13 @@ void require_same(std::string_view name, const Values& actual, const Values& exp
   throw Failure(message);
 }
 
+void require_words(std::string_view name, std::span<const std::uint32_t> actual,
+                   const std::vector<std::uint32_t>& expected) {
+  const auto values = [](std::span<const std::uint32_t> words) {
+    const std::span<const std::byte> bytes = std::as_bytes(words);
+    return Values{.type = DType::u32, .bytes = {bytes.begin(), bytes.end()}};
+  };
+  require_same(name, values(actual), values(expected));
+}
+
 }  // namespace weft::conformance

@@ -80,4 +80,8 @@ struct NamedValues {
 void require_same(std::string_view name, const Values& actual, const Values& expected,
                   Tolerance tolerance = {}, const std::vector<NamedValues>& inputs = {});
 
+/// `require_same`, for u32.
+void require_words(std::string_view name, std::span<const std::uint32_t> actual,
+                   const std::vector<std::uint32_t>& expected);
+
 }  // namespace weft::conformance

@@ -20,6 +20,7 @@
 #include "weft/segments.hpp"
 #include "weft/semiring.hpp"
 #include "weft/semiring_ops.hpp"
+#include "weft/shader.hpp"
 #include "weft/sort.hpp"
 #include "weft/sparse.hpp"
 #include "weft/threads.hpp"

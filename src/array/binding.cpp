@@ -6,6 +6,7 @@
 #include "array/evaluation/placement.hpp"
 #include "array/evaluation/write.hpp"
 #include "array/graph/types.hpp"
+#include "device/host_layout.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -27,6 +28,7 @@ std::optional<DType> only_scalar(const Layout& layout) {
 }
 
 void require_type(std::string_view operation, DType dtype, const BindingInfo& binding) {
+  if (detail::is_opaque(binding.layout)) return;
   const std::optional<DType> declared = only_scalar(binding.layout);
   if (!declared || declared == (dtype == DType::boolean ? DType::u8 : part_type(dtype))) return;
   fail(ErrorCode::invalid_argument,

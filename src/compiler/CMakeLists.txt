@@ -1,5 +1,10 @@
 weft_layer(compiler ON base)
 target_include_directories(weft_compiler SYSTEM PRIVATE
   $<TARGET_PROPERTY:SPIRV-Headers::SPIRV-Headers,INTERFACE_INCLUDE_DIRECTORIES>)
+target_link_libraries(weft_compiler PRIVATE ${WEFT_GLSLANG_LIBRARIES} SPIRV-Tools-opt)
+if(WEFT_GLSLANG_LIBRARIES)
+  set_source_files_properties(foreign/glsl.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_WITH_GLSL=1)
+  target_include_directories(weft_compiler SYSTEM PRIVATE "${WEFT_GLSLANG_INCLUDE}")
+endif()
 weft_embed(weft_compiler weft::emit::cuda_prelude_files "${CMAKE_CURRENT_SOURCE_DIR}/emit/cuda/prelude/*.cuh")
 weft_embed(weft_compiler weft::math::library_files "${CMAKE_CURRENT_SOURCE_DIR}/math/*.wgsl")

@@ -7,11 +7,14 @@
 #include "compiler/emit/cuda/cuda.hpp"
 #include "compiler/emit/cuda/tiles.hpp"
 #include "compiler/emit/spirv/spirv.hpp"
+#include "compiler/foreign/front_end.hpp"
 #include "compiler/ir/dump.hpp"
+#include "compiler/language.hpp"
+#include "compiler/passes/expand_tables.hpp"
 #include "compiler/passes/lower.hpp"
 #include "compiler/reflect.hpp"
+#include "compiler/sources.hpp"
 #include "compiler/wgsl/front_end.hpp"
-#include "compiler/wgsl/modules.hpp"
 
 namespace weft {
 namespace {
@@ -19,13 +22,15 @@ namespace {
 // Whose tensor cores exported CUDA uses: sm_80's instructions run on every later GPU.
 constexpr int exported_architecture = 80;
 
-Source whole_source(std::string_view text, const KernelOptions& options) {
-  return wgsl::with_imports({options.file, std::string(text)}, options.modules);
-}
-
-std::unique_ptr<ir::Module> translate(std::string_view source, const KernelOptions& options) {
-  return wgsl::translate(whole_source(source, options), options.entry, options.overrides,
-                         options.types);
+// Only SPIR-V has arrays of bindings.
+void expand_declared_tables(ir::Module& module, const Reflection& reflection) {
+  std::vector<std::uint32_t> sizes;
+  for (const BindingInfo& binding : reflection.bindings) {
+    constexpr std::uint32_t size_if_unstated = 16;
+    if (binding.array_count)
+      sizes.push_back(binding.array_count == 0U ? size_if_unstated : *binding.array_count);
+  }
+  if (!sizes.empty()) passes::expand_tables(module, sizes);
 }
 
 // Kernel parameters are limited to 4 KiB in all, so uniforms past half of that are pointed to.
@@ -54,7 +59,9 @@ SourceInfo check_source(std::string_view source, std::string_view file) {
 
 SourceInfo inspect_source(std::string_view source, const KernelOptions& options) {
   const Source whole = whole_source(source, options);
-  wgsl::Summary summary = wgsl::check(whole, options.overrides, options.types);
+  const Language language = language_of(source, options);
+  if (is_foreign(language)) return foreign::inspect(whole, language, options);
+  wgsl::Summary summary = wgsl::check(whole, options.overrides, options.types, language);
   SourceInfo info{std::move(summary.entries),          std::move(summary.overrides),
                   std::move(summary.warnings),         std::move(summary.vertex_entries),
                   std::move(summary.fragment_entries), std::move(summary.types)};
@@ -66,13 +73,20 @@ SourceInfo inspect_source(std::string_view source, const KernelOptions& options)
 }
 
 Reflection reflect_source(std::string_view source, const KernelOptions& options) {
-  return reflect(*translate(source, options));
+  const Source whole = whole_source(source, options);
+  const Language language = language_of(source, options);
+  return is_foreign(language) ? foreign::reflect(whole, language, options)
+                              : reflect(*translate_source(whole, options));
 }
 
 std::string compile_source(std::string_view source, Target target, const KernelOptions& options) {
-  const std::unique_ptr<ir::Module> module = translate(source, options);
+  const Source whole = whole_source(source, options);
+  if (const Language language = language_of(source, options); is_foreign(language)) {
+    return foreign::compile(whole, language, target, options);
+  }
+  const std::unique_ptr<ir::Module> module = translate_source(whole, options);
   // This also refuses types too intricate for the passes to take apart.
-  const Reflection reflection = reflect(*module);
+  Reflection reflection = reflect(*module);
   if (const std::string graphics = graphics_in(reflection);
       target == Target::cuda && !graphics.empty()) {
     fail_at(
@@ -80,9 +94,14 @@ std::string compile_source(std::string_view source, Target target, const KernelO
         formatted("'{}' {}, so it compiles to SPIR-V but not to CUDA", reflection.entry, graphics),
         ErrorCode::unsupported);
   }
+  if (target == Target::cuda) {
+    expand_declared_tables(*module, reflection);
+    reflection = reflect(*module);
+  }
   const auto lower = [&](passes::TileTarget tiles = {}) {
     passes::lower(*module, {.unchecked = options.unchecked,
-                            .subgroup_size = target == Target::cuda ? emit::cuda_warp_size : 0, .tiles = std::move(tiles)});
+                            .subgroup_size = target == Target::cuda ? emit::cuda_warp_size : 0,
+                            .tiles = std::move(tiles)});
   };
   switch (target) {
     case Target::ir: lower(); return ir::dump(*module);

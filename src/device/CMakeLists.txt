@@ -5,6 +5,8 @@ target_compile_definitions(weft_device PUBLIC WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}
 # Cached kernels are only good for the code that compiled and saved them.
 set(globs "${PROJECT_SOURCE_DIR}/include/weft/reflection.hpp"
           "${CMAKE_CURRENT_SOURCE_DIR}/kernel_state.cpp"
+          "${CMAKE_CURRENT_SOURCE_DIR}/foreign_kernel.cpp"
+          "${CMAKE_CURRENT_SOURCE_DIR}/prepared.cpp"
           "${CMAKE_CURRENT_SOURCE_DIR}/signature.cpp"
           "${CMAKE_CURRENT_SOURCE_DIR}/disk_cache.cpp")
 foreach(layer base compiler hal backends)

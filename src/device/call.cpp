@@ -123,6 +123,7 @@ void Call::prepare() {
 
 hal::Variant Call::variant() const {
   hal::Variant variant{.split_grid = split_};
+  if (kernel_->is_foreign()) return variant;
   for (std::size_t index = 0; index < slots_.size(); ++index) {
     const Slice& slice = slots_[index].slice;
     if (slice.block == nullptr) continue;

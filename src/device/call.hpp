@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <memory>
 #include <memory_resource>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +18,8 @@
 namespace weft::detail {
 
 /// One dispatch of a kernel, on its way from named arguments to the driver: `assign`, `bind`,
-/// `prepare`, `queue` and `report_writes`, in that order. call_arguments.cpp has the first.
+/// `prepare`, `queue` and `report_writes`, in that order. call_names.cpp and then
+/// call_arguments.cpp have the first.
 class Call {
  public:
   /// A copy of the call uses the heap, whatever `memory` is.
@@ -104,6 +107,8 @@ class Call {
   [[noreturn]] void refuse(std::string_view name, std::string_view reason) const;
   [[noreturn]] void refuse_unknown(std::string_view name) const;
   std::size_t find(std::string_view name) const;
+  void choose_tables(std::span<const std::optional<std::uint64_t>> given, std::size_t arguments);
+  void assign_named(Arguments arguments, bool lenient);
   void assign_whole(std::size_t index, const Argument& argument);
   void assign_member(std::size_t index, const Argument& argument);
   void assign_value(std::size_t index, const Layout& layout, std::uint64_t offset,

@@ -56,7 +56,7 @@ void Call::refuse(std::string_view name, std::string_view reason) const {
 
 void Call::refuse_unknown(std::string_view name) const {
   refuse(name, formatted("the kernel has no such variable; it takes {}",
-                         names_of(kernel_->reflection().bindings)));
+                         names_of(kernel_->declared().bindings)));
 }
 
 std::size_t Call::find(std::string_view name) const {
@@ -65,24 +65,21 @@ std::size_t Call::find(std::string_view name) const {
   return index;
 }
 
-bool Call::takes(const Argument& argument) const { return find(argument.name_) < slots_.size(); }
-
-bool Call::ignores(const Argument& argument) const {
-  const std::vector<std::string>& unused = kernel_->reflection().unused;
-  return std::any_of(unused.begin(), unused.end(),
-                     [&](const std::string& name) { return is_within(argument.name_, name); });
-}
-
-void Call::assign(Arguments arguments, bool lenient) {
+void Call::assign_named(Arguments arguments, bool lenient) {
+  std::size_t next = 0;
   for (std::size_t position = 0; position < arguments.size(); ++position) {
     const Argument& argument = arguments[position];
     const std::string_view name = argument.name_;
     // Arguments usually come in the order of the variables.
-    const bool in_order = position < slots_.size() && parameter(position).name == name;
-    const std::size_t index = in_order ? position : find(name);
+    const bool in_order = next < slots_.size() && parameter(next).name == name;
+    const std::size_t index = in_order ? next : find(name);
     if (index == slots_.size()) {
       if (!lenient && !ignores(argument)) refuse_unknown(name);
       continue;
+    }
+    next = index + 1;
+    if (argument.kind_ == Argument::Kind::buffers) {
+      refuse(name, "it is not a table, so it cannot take a list of buffers");
     }
     if (slots_[index].given != Slot::Given::no) {
       for (const Argument& earlier : arguments.first(position)) {
@@ -234,6 +231,7 @@ void Call::require_fit(std::size_t index, const Slice& slice) const {
   const BindingInfo& binding = *parameter.info;
   const Block* block = slice.block;
   if (block == nullptr) refuse(parameter.name, "the handle refers to no buffer");
+  if (!parameter.takes_buffer) refuse(parameter.name, "it takes a value, and not a buffer");
   if (&block->device != &kernel_->device()) {
     refuse(parameter.name, formatted("{} is on {}, and the kernel on {}", block->description(),
                                      block->device.info.id, kernel_->device().info.id));

@@ -79,6 +79,7 @@ inline bool Call::lower_value(const Parameter& parameter, const Argument& argume
 }
 
 bool Call::queue_if_plain(KernelState& kernel, const Grid& grid, Arguments arguments) {
+  if (kernel.awaits_tables()) return false;
   const std::span<const Parameter> parameters = kernel.parameters();
   const std::size_t count = arguments.size();
   hal::Dispatch dispatch{.program = &kernel.program({})};

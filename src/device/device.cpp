@@ -116,7 +116,8 @@ DeviceStatistics Device::statistics() const {
   return with_lock(*this, "statistics", [](DeviceState& state) {
     DeviceStatistics statistics{.dispatches = state.dispatches,
                                 .kernels_compiled = state.kernels_compiled,
-                                .kernels_from_disk = state.kernels_from_disk};
+                                .kernels_from_disk = state.kernels_from_disk,
+                                .kernels_precompiled = state.kernels_precompiled};
     state.pool.report(statistics);
     return statistics;
   });

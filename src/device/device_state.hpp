@@ -41,6 +41,7 @@ struct DeviceState {
   std::unordered_map<Hash, std::shared_ptr<KernelState>, HashOfHash> kernels;
   std::atomic<std::uint64_t> kernels_compiled = 0;
   std::atomic<std::uint64_t> kernels_from_disk = 0;
+  std::atomic<std::uint64_t> kernels_precompiled = 0;
 };
 
 /// A device for a driver that has been opened.

@@ -60,6 +60,11 @@ void pass(Stream& stream, StageVariable& variable) {
   pass(stream, variable.blend_source);
 }
 
+template <class Stream>
+void pass(Stream& stream, Alias& alias) {
+  stream(alias.name, alias.target);
+}
+
 template <class Stream, class T>
 void pass(Stream& stream, std::vector<T>& items) {
   std::uint64_t count = items.size();
@@ -79,6 +84,7 @@ void pass(Stream& stream, CachedKernel& kernel) {
   stream(reflection.stage, kernel.messages);
   pass(stream, reflection.inputs);
   pass(stream, reflection.outputs);
+  pass(stream, reflection.aliases);
 }
 
 std::string header(const Hash& key, std::string_view body) {
@@ -105,6 +111,20 @@ void make_room(const std::string& shard, std::uint64_t most_bytes) {
 
 }  // namespace
 
+std::string CachedKernel::to_bytes() const {
+  ByteWriter writer;
+  CachedKernel copy = *this;
+  pass(writer, copy);
+  return writer.take();
+}
+
+CachedKernel CachedKernel::from_bytes(std::string_view bytes) {
+  CachedKernel kernel;
+  ByteReader reader(bytes);
+  pass(reader, kernel);
+  return kernel;
+}
+
 std::string DiskCache::shard_of(const Hash& key) const {
   return formatted("{}/kernels/{:x}", folder_, key.low % shards);
 }
@@ -120,20 +140,14 @@ std::optional<CachedKernel> DiskCache::load(const Hash& key) const {
   const std::string_view body = std::string_view(*bytes).substr(header_size);
   if (!bytes->starts_with(header(key, body))) return std::nullopt;
   try {
-    CachedKernel kernel;
-    ByteReader reader(body);
-    pass(reader, kernel);
-    return kernel;
+    return CachedKernel::from_bytes(body);
   } catch (const Error&) {
     return std::nullopt;
   }
 }
 
 void DiskCache::store(const Hash& key, const CachedKernel& kernel) const {
-  ByteWriter writer;
-  CachedKernel copy = kernel;
-  pass(writer, copy);
-  const std::string body = writer.take();
+  const std::string body = kernel.to_bytes();
   const std::string entry = header(key, body) + body;
   const std::uint64_t share = most_bytes_ / shards;
   if (entry.size() > share) return;

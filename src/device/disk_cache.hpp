@@ -19,6 +19,10 @@ struct CachedKernel {
   Reflection reflection;
   std::string code;
   std::string messages;  ///< The bytes of its `messages::Table`.
+
+  /// One string that `from_bytes` reads, or else refuses with an `io` error.
+  std::string to_bytes() const;
+  static CachedKernel from_bytes(std::string_view bytes);
 };
 
 /// Compiled kernels in a folder that processes may share. No failure is an error: an entry that is

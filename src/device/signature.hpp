@@ -19,6 +19,7 @@ struct Parameter {
   std::uint64_t stride = 0;       ///< Of that array; 0 if there is none.
   /// Whether a value for it must be put in a buffer: it is storage, or too large to pass directly.
   bool needs_buffer = false;
+  bool takes_buffer = true;
   /// The last host types found to fit, as a value and as a buffer's element.
   mutable std::atomic<const HostType*> value_type = nullptr, element_type = nullptr;
 

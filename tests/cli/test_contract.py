@@ -179,8 +179,7 @@ def test_a_failed_compile_leaves_its_output_as_it_was(weft: Weft) -> None:
 
 @pytest.mark.parametrize(
     "line",
-    [f"compile k.wgsl --entry first --to {to}" for to in ["hip", "opencl", "msl", "hlsl"]]
-    + ["check k.spv", "check k.zsl", "run k.comp --groups 1"],
+    [f"compile k.wgsl --entry first --to {to}" for to in ["hip", "opencl", "msl", "hlsl"]],
 )
 def test_what_is_not_built_in_says_so(weft: Weft, line: str) -> None:
     weft.write(line.split()[1], KERNEL)

@@ -11,7 +11,7 @@
 #include "cli/bench/row.hpp"
 #include "cli/bench/workload.hpp"
 #include "cli/conform/case_file.hpp"
-#include "compiler/wgsl/front_end.hpp"
+#include "compiler/sources.hpp"
 #include "device/access.hpp"
 #include "device/device_state.hpp"
 #include "device/kernel_state.hpp"
@@ -32,7 +32,7 @@ class Sm90 : public testing::Test {
   void add(const std::string& name, const std::string& source, const KernelOptions& options,
            const hal::Variant& variant = {}) {
     const auto compile = [=, this](const Device&) {
-      const auto module = wgsl::translate({options.file, source}, options.entry, options.overrides);
+      const auto module = translate_source(whole_source(source, options), options);
       const hal::ProgramOptions how{variant, options.unchecked, options.fast_math};
       if (!cuda::compile(*nvrtc_, *module, how, 90).image.starts_with("\177ELF")) {
         throw Failure("the result is not a cubin");

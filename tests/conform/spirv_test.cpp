@@ -4,7 +4,7 @@
 
 #include "array/evaluation/kernel_table.hpp"
 #include "cli/conform/case_file.hpp"
-#include "compiler/wgsl/front_end.hpp"
+#include "compiler/sources.hpp"
 #include "support/spirv.hpp"
 
 namespace weft::conformance {
@@ -33,7 +33,7 @@ void expect_valid(const std::string& name, const std::string& source, const Kern
   options.unchecked = kernel.unchecked;
   options.validate = true;
   try {
-    const auto module = wgsl::translate({kernel.file, source}, kernel.entry, kernel.overrides);
+    const auto module = translate_source(whole_source(source, kernel), kernel);
     EXPECT_EQ(spirv_faults(emit::spirv(*module, options).words), "") << name;
   } catch (const Error& error) {
     ADD_FAILURE() << name << ": " << error.what();

@@ -22,6 +22,7 @@ Launch Stream::launch_of(const hal::Dispatch& dispatch) {
     parameters_.resize(2 * count);
     addresses_.resize(count);
   }
+  const auto& program = *static_cast<const Program*>(dispatch.program);
   Address* address = addresses_.data();
   const void** parameter = parameters_.data();
   for (const hal::Argument& argument : dispatch.arguments) {
@@ -33,9 +34,9 @@ Launch Stream::launch_of(const hal::Dispatch& dispatch) {
     *parameter++ = address++;
     // The driver reads as many bytes as the kernel declares, so this serves u32 lengths too.
     static_assert(std::endian::native == std::endian::little);
-    if (argument.runtime_sized) *parameter++ = &argument.length;
+    if (argument.runtime_sized && program.takes_lengths()) *parameter++ = &argument.length;
   }
-  Launch launch = static_cast<const Program*>(dispatch.program)->launch();
+  Launch launch = program.launch();
   launch.grid_x = dispatch.groups[0];
   launch.grid_y = dispatch.groups[1];
   launch.grid_z = dispatch.groups[2];

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "backends/cuda/program.hpp"
+#include "backends/cuda/native.hpp"
 #include "base/format.hpp"
 
 namespace weft::cuda {
@@ -62,6 +62,12 @@ hal::Compiled Device::compile(std::unique_ptr<ir::Module> module,
                               const hal::ProgramOptions& options) {
   const Code code = cuda::compile(nvrtc_, *module, options, architecture_);
   return {.program = std::make_unique<Program>(context_, code), .code = code.to_bytes()};
+}
+
+hal::Compiled Device::compile_native(const hal::NativeCode& native) {
+  const std::optional<Code> code = cuda::compile_native(nvrtc_, native, architecture_);
+  if (!code) return {};
+  return {.program = std::make_unique<Program>(context_, *code), .code = code->to_bytes()};
 }
 
 std::unique_ptr<hal::Program> Device::load(std::string_view code) {

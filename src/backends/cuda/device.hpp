@@ -20,6 +20,7 @@ class Device final : public hal::Device {
   void free(Memory memory, const hal::Allocation& allocation) override;
   hal::Compiled compile(std::unique_ptr<ir::Module> module,
                         const hal::ProgramOptions& options) override;
+  hal::Compiled compile_native(const hal::NativeCode& native) override;
   std::unique_ptr<hal::Program> load(std::string_view code) override;
   hal::Encoder& queue() override { return queue_; }
   std::unique_ptr<hal::Recording> record() override;

@@ -65,6 +65,8 @@ Nvrtc::Nvrtc(int newest) : library_(find_library(newest)) {
   library_.bind(create_, "nvrtcCreateProgram");
   library_.bind(destroy_, "nvrtcDestroyProgram");
   library_.bind(compile_, "nvrtcCompileProgram");
+  library_.bind(add_expression_, "nvrtcAddNameExpression");
+  library_.bind(mangled_name_, "nvrtcGetLoweredName");
   library_.bind(log_.size, "nvrtcGetProgramLogSize");
   library_.bind(log_.get, "nvrtcGetProgramLog");
   library_.bind(cubin_.size, "nvrtcGetCUBINSize");
@@ -84,44 +86,57 @@ Nvrtc::Nvrtc(int newest) : library_(find_library(newest)) {
   std::sort(architectures_.begin(), architectures_.end());
 }
 
-std::vector<std::string> Nvrtc::options_for(const std::string& target, bool fast_math) const {
-  std::vector<std::string> options = {"--gpu-architecture=" + target, "--std=c++17", "-lineinfo",
-                                      "--fmad=true", "--disable-warnings"};
-  if (fast_math) options.insert(options.end(), {"--use_fast_math", "-DWEFT_FAST_MATH"});
-  // Leaves out declarations that no kernel of ours uses, which are slow to parse.
-  if (version_ >= 1204) options.emplace_back("--minimal");
-  // Weft has its own cache, and NVRTC's would start the driver.
-  if (version_ >= 1209) options.emplace_back("--no-cache");
-  return options;
-}
-
-std::string Nvrtc::compile(const std::string& source, int architecture, bool fast_math) const {
+Nvrtc::Product Nvrtc::run(const Request& request, int architecture, bool is_generated) const {
   const auto newer = std::upper_bound(architectures_.begin(), architectures_.end(), architecture);
   if (newer == architectures_.begin()) {
     fail(ErrorCode::unsupported, "{} cannot compile for sm_{}", identity_, architecture);
   }
   const bool native = newer[-1] == architecture;
   // Only the target sm_90a has these instructions, and its code runs on no later architecture.
-  const bool is_specific = source.find("wgmma.mma_async") != std::string::npos;
-  const std::vector<std::string> options = options_for(
-      formatted("{}_{}{}", native ? "sm" : "compute", newer[-1], is_specific ? "a" : ""),
-      fast_math);
-  std::vector<const char*> pointers;
-  pointers.reserve(options.size());
-  for (const std::string& option : options) pointers.push_back(option.c_str());
+  const bool is_specific = request.text.find("wgmma.mma_async") != std::string::npos;
+  const std::string target = formatted("--gpu-architecture={}_{}{}", native ? "sm" : "compute",
+                                       newer[-1], is_specific ? "a" : "");
+  std::vector<const char*> options = {target.c_str(), "--std=c++17", "-lineinfo", "--fmad=true",
+                                      "--disable-warnings"};
+  if (request.fast_math) options.insert(options.end(), {"--use_fast_math", "-DWEFT_FAST_MATH"});
+  // Leaves out declarations that no kernel of ours uses, which are slow to parse.
+  if (version_ >= 1204 && is_generated) options.push_back("--minimal");
+  // Weft has its own cache, and NVRTC's would start the driver.
+  if (version_ >= 1209) options.push_back("--no-cache");
+  for (const std::string& option : request.options) options.push_back(option.c_str());
+  std::vector<const char*> names, texts;
+  for (const auto& [name, text] : request.headers) {
+    names.push_back(name);
+    texts.push_back(text);
+  }
 
   Unit unit = nullptr;
-  if (create_(&unit, source.c_str(), "weft.cu", 0, nullptr, nullptr) != 0) {
+  if (create_(&unit, request.text.c_str(), request.file.c_str(), static_cast<int>(names.size()),
+              texts.data(), names.data()) != 0) {
     fail(ErrorCode::out_of_memory, "NVRTC cannot start compiling");
   }
   const std::unique_ptr<Unit, int (*)(Unit*)> owner(&unit, destroy_);
-  const int status = compile_(unit, static_cast<int>(pointers.size()), pointers.data());
-  std::string image = status == 0 ? (native ? cubin_ : ptx_).of(unit) : "";
-  if (image.empty()) {
-    fail(ErrorCode::internal, "NVRTC refused the generated code (status {}):\n{}", status,
-         log_.of(unit).c_str());
+  for (const std::string& expression : request.expressions)
+    add_expression_(unit, expression.c_str());
+  const int status = compile_(unit, static_cast<int>(options.size()), options.data());
+  if (status != 0) return {.log = formatted("{}(status {})", log_.of(unit).c_str(), status)};
+  Product product{true, (native ? cubin_ : ptx_).of(unit), is_generated ? "" : ptx_.of(unit)};
+  for (const std::string& expression : request.expressions) {
+    const char* name = "";
+    mangled_name_(unit, expression.c_str(), &name);
+    product.names.emplace_back(name);
   }
-  return image;
+  return product;
+}
+
+std::string Nvrtc::compile(const std::string& source, int architecture, bool fast_math) const {
+  Product product = run({"weft.cu", source, fast_math}, architecture, true);
+  if (!product.image.empty()) return std::move(product.image);
+  fail(ErrorCode::internal, "NVRTC refused the generated code:\n{}", product.log);
+}
+
+Nvrtc::Product Nvrtc::build(const Request& request, int architecture) const {
+  return run(request, architecture, false);
 }
 
 void Nvrtc::warm_up() const noexcept {

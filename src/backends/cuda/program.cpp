@@ -9,19 +9,18 @@ namespace weft::cuda {
 
 std::string Code::to_bytes() const {
   ByteWriter writer;
-  writer(block, dynamic_shared_bytes, entry, image);
+  writer(block, dynamic_shared_bytes, entry, image, takes_lengths);
   return writer.take();
 }
 
 Code Code::from_bytes(std::string_view bytes) {
   Code code;
   ByteReader reader(bytes);
-  reader(code.block, code.dynamic_shared_bytes, code.entry, code.image);
+  reader(code.block, code.dynamic_shared_bytes, code.entry, code.image, code.takes_lengths);
   return code;
 }
 
-Code compile(const Nvrtc& nvrtc, ir::Module& module, const hal::ProgramOptions& options,
-             int architecture) {
+Code translate(ir::Module& module, const hal::ProgramOptions& options, int architecture) {
   const hal::Variant& variant = options.variant;
   emit::CudaOptions passing{.long_arrays = variant.long_arrays, .aliased = variant.aliased};
   for (const ir::Global& global : module.globals) {
@@ -37,10 +36,18 @@ Code compile(const Nvrtc& nvrtc, ir::Module& module, const hal::ProgramOptions& 
   return {.block = module.workgroup_size,
           .dynamic_shared_bytes = static_cast<std::uint32_t>(source.dynamic_shared_bytes),
           .entry = source.entry,
-          .image = nvrtc.compile(source.text, architecture, options.fast_math)};
+          .image = source.text};
 }
 
-Program::Program(const Context& context, const Code& code) : context_(context) {
+Code compile(const Nvrtc& nvrtc, ir::Module& module, const hal::ProgramOptions& options,
+             int architecture) {
+  Code code = translate(module, options, architecture);
+  code.image = nvrtc.compile(code.image, architecture, options.fast_math);
+  return code;
+}
+
+Program::Program(const Context& context, const Code& code)
+    : context_(context), takes_lengths_(code.takes_lengths) {
   const Current current(context);
   const Api& api = context.api;
   api.check(api.module_load(&module_, code.image.c_str()), "load a kernel");

@@ -17,12 +17,16 @@ struct Code {
   std::array<std::uint32_t, 3> block{};
   std::uint32_t dynamic_shared_bytes = 0;
   std::string entry;
-  std::string image;  ///< A cubin, or PTX.
+  std::string image;          ///< A cubin, or PTX.
+  bool takes_lengths = true;  ///< Whether a runtime-sized array's length follows its pointer.
 
   /// One string that `from_bytes` reads.
   std::string to_bytes() const;
   static Code from_bytes(std::string_view bytes);
 };
+
+/// `compile` without its last step: the image is CUDA C++.
+Code translate(ir::Module& module, const hal::ProgramOptions& options, int architecture);
 
 /// Lowers a front end's module and compiles it for `architecture` (90 for sm_90), with no GPU.
 Code compile(const Nvrtc& nvrtc, ir::Module& module, const hal::ProgramOptions& options,
@@ -38,11 +42,13 @@ class Program final : public hal::Program {
 
   /// A launch that lacks only its grid and parameters.
   const Launch& launch() const { return launch_; }
+  bool takes_lengths() const { return takes_lengths_; }
 
  private:
   const Context& context_;
   ModuleHandle module_ = nullptr;
   Launch launch_{};
+  bool takes_lengths_;
 };
 
 }  // namespace weft::cuda

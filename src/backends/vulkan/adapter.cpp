@@ -64,6 +64,8 @@ void link(DeviceFeatures& features, const std::vector<const char*>& extensions) 
       chain(features.core, features.float_atomics);
     } else if (name == VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME) {
       chain(features.core, features.subgroups);
+    } else if (name == VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME) {
+      chain(features.core, features.robustness);
     } else if (name == matrix_extension) {
       chain(features.core, features.matrices);
     } else if (name == bf16_extension) {
@@ -76,19 +78,22 @@ void link(DeviceFeatures& features, const std::vector<const char*>& extensions) 
 DeviceFeatures used_of(const DeviceFeatures& offered) {
   DeviceFeatures used{.float_atomics = offered.float_atomics, .subgroups = offered.subgroups};
   used.float_atomics.pNext = used.subgroups.pNext = nullptr;
-  used.v12.vulkanMemoryModel = offered.v12.vulkanMemoryModel & offered.matrices.matrices;
+  used.v12.vulkanMemoryModel = offered.v12.vulkanMemoryModel;
   used.v12.vulkanMemoryModelDeviceScope =
       used.v12.vulkanMemoryModel & offered.v12.vulkanMemoryModelDeviceScope;
-  used.matrices.matrices = used.v12.vulkanMemoryModel;
+  used.matrices.matrices = used.v12.vulkanMemoryModel & offered.matrices.matrices;
   used.bf16 = {.type = offered.bf16.type, .matrices = offered.bf16.matrices};
+  used.robustness.pipelineRobustness = offered.robustness.pipelineRobustness;
   using Core = VkPhysicalDeviceFeatures;
-  for (const auto flag :
-       {&Core::shaderFloat64, &Core::shaderInt64, &Core::shaderInt16, &Core::sparseBinding}) {
+  for (const auto flag : {&Core::shaderFloat64, &Core::shaderInt64, &Core::shaderInt16,
+                          &Core::sparseBinding, &Core::shaderStorageBufferArrayDynamicIndexing,
+                          &Core::shaderUniformBufferArrayDynamicIndexing}) {
     used.core.features.*flag = offered.core.features.*flag;
   }
   using V11 = VkPhysicalDeviceVulkan11Features;
-  for (const auto flag : {&V11::storageBuffer16BitAccess, &V11::uniformAndStorageBuffer16BitAccess,
-                          &V11::storagePushConstant16}) {
+  for (const auto flag :
+       {&V11::storageBuffer16BitAccess, &V11::uniformAndStorageBuffer16BitAccess,
+        &V11::storagePushConstant16, &V11::variablePointersStorageBuffer, &V11::variablePointers}) {
     used.v11.*flag = offered.v11.*flag;
   }
   using V12 = VkPhysicalDeviceVulkan12Features;
@@ -97,7 +102,9 @@ DeviceFeatures used_of(const DeviceFeatures& offered) {
         &V12::storagePushConstant8, &V12::shaderBufferInt64Atomics, &V12::shaderSharedInt64Atomics,
         &V12::shaderFloat16, &V12::shaderInt8, &V12::scalarBlockLayout,
         &V12::uniformBufferStandardLayout, &V12::shaderSubgroupExtendedTypes,
-        &V12::subgroupBroadcastDynamicId, &V12::timelineSemaphore, &V12::bufferDeviceAddress}) {
+        &V12::subgroupBroadcastDynamicId, &V12::timelineSemaphore, &V12::bufferDeviceAddress,
+        &V12::shaderStorageBufferArrayNonUniformIndexing,
+        &V12::shaderUniformBufferArrayNonUniformIndexing}) {
     used.v12.*flag = offered.v12.*flag;
   }
   return used;
@@ -251,6 +258,8 @@ void describe_kernels(const Properties& properties, Adapter& adapter) {
       "vulkan {} {} {} {} {}", info.name, info.driver, core.driverVersion,
       properties.v11.subgroupSize, hash_of(std::as_bytes(std::span(core.pipelineCacheUUID))).hex());
   info.features = features_of(adapter.features, properties);
+  adapter.limits = core.limits;
+  adapter.subgroup_operations = properties.v11.subgroupSupportedOperations;
   info.subnormals = adapter.spirv.preserves_subnormals.f32;
   info.subgroup_size = properties.v11.subgroupSize;
   if (adapter.features.subgroups.subgroupSizeControl &&
@@ -319,13 +328,18 @@ Adapter describe(const Instance& instance, VkPhysicalDevice device) {
   const Extensions extensions(instance, device);
   // A device that offers the portability subset must be told that it is understood.
   for (const char* name :
-       {"VK_KHR_portability_subset", VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME,
-        VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, matrix_extension, bf16_extension}) {
+       {"VK_KHR_portability_subset", VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME,
+        VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME,
+        matrix_extension, bf16_extension}) {
     if (extensions.has(name)) adapter.extensions.push_back(name);
   }
   DeviceFeatures offered;
   link(offered, adapter.extensions);
+  VkPhysicalDeviceRobustness2FeaturesEXT strict{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ROBUSTNESS_2_FEATURES_EXT};
+  if (extensions.has(VK_EXT_ROBUSTNESS_2_EXTENSION_NAME)) chain(offered.core, strict);
   instance.vkGetPhysicalDeviceFeatures2(device, &offered.core);
+  adapter.has_strict_robustness = strict.robustBufferAccess2 != VK_FALSE;
   require_features(offered, info.name);
   adapter.features = used_of(offered);
   choose_queue_family(instance, adapter);

@@ -20,6 +20,8 @@ struct DeviceFeatures {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
   VkPhysicalDeviceSubgroupSizeControlFeaturesEXT subgroups{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT};
+  VkPhysicalDevicePipelineRobustnessFeaturesEXT robustness{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_ROBUSTNESS_FEATURES_EXT};
   MatrixFeatures matrices;
   Bf16Features bf16;
 };
@@ -34,6 +36,11 @@ struct Adapter {
   emit::SpirvOptions spirv;             ///< The options that depend on the device alone.
   /// The largest workgroup whose subgroups can be pinned to `info.subgroup_size`; 0 if none can.
   std::uint32_t pinned_invocations = 0;
+
+  // For modules that Weft did not emit.
+  VkPhysicalDeviceLimits limits{};
+  VkSubgroupFeatureFlags subgroup_operations = 0;
+  bool has_strict_robustness = false;  ///< Whether a stray load can be made to give zero.
 
   std::uint32_t queue_family = 0;
   VkQueueFamilyProperties queues{};

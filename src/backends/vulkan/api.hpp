@@ -118,6 +118,16 @@ struct Api {
   PFN_vkCreateShaderModule vkCreateShaderModule = find("vkCreateShaderModule");
   PFN_vkDestroyShaderModule vkDestroyShaderModule = find("vkDestroyShaderModule");
   PFN_vkCreatePipelineLayout vkCreatePipelineLayout = find("vkCreatePipelineLayout");
+  PFN_vkCreateDescriptorSetLayout vkCreateDescriptorSetLayout = find("vkCreateDescriptorSetLayout");
+  PFN_vkDestroyDescriptorSetLayout vkDestroyDescriptorSetLayout =
+      find("vkDestroyDescriptorSetLayout");
+  PFN_vkDestroyPipelineLayout vkDestroyPipelineLayout = find("vkDestroyPipelineLayout");
+  PFN_vkCreateDescriptorPool vkCreateDescriptorPool = find("vkCreateDescriptorPool");
+  PFN_vkDestroyDescriptorPool vkDestroyDescriptorPool = find("vkDestroyDescriptorPool");
+  PFN_vkResetDescriptorPool vkResetDescriptorPool = find("vkResetDescriptorPool");
+  PFN_vkAllocateDescriptorSets vkAllocateDescriptorSets = find("vkAllocateDescriptorSets");
+  PFN_vkUpdateDescriptorSets vkUpdateDescriptorSets = find("vkUpdateDescriptorSets");
+  PFN_vkCmdBindDescriptorSets vkCmdBindDescriptorSets = find("vkCmdBindDescriptorSets");
   PFN_vkCreatePipelineCache vkCreatePipelineCache = find("vkCreatePipelineCache");
   PFN_vkDestroyPipelineCache vkDestroyPipelineCache = find("vkDestroyPipelineCache");
   PFN_vkGetPipelineCacheData vkGetPipelineCacheData = find("vkGetPipelineCacheData");

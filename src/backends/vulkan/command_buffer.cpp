@@ -50,6 +50,11 @@ const Program& CommandPool::copier() {
   return *copier_;
 }
 
+hal::Range CommandPool::scratch() {
+  if (scratch_.size == 0) scratch_ = allocator.require(Purpose::device, 256);
+  return {scratch_.handle, 0, 1};
+}
+
 CommandBuffer::CommandBuffer(CommandPool& pool) : pool_(pool), api_(pool.context.api) {
   const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                          .commandPool = pool.handle,
@@ -69,6 +74,7 @@ void CommandBuffer::begin(VkCommandBufferUsageFlags usage, const Debts& debts) {
   check(api_.vkBeginCommandBuffer(handle_, &info), "start a command buffer");
   bound_ = VK_NULL_HANDLE;
   debts_ = debts;
+  sets_.reset();
   chunk_ = 0;
   chunk_used_ = 0;
 }
@@ -188,20 +194,31 @@ void CommandBuffer::bind(const Program& program, const std::byte* block) {
     bound_ = program.pipeline();
     api_.vkCmdBindPipeline(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, bound_);
   }
+  if (program.descriptors() != nullptr) return bind_descriptors(*program.descriptors(), block);
   const auto push = [&](const void* bytes, std::uint32_t size) {
     api_.vkCmdPushConstants(handle_, pool_.context.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, size,
                             bytes);
   };
   if (program.block_in_memory()) {
-    const std::uint64_t address = spill(block, program.block_size());
+    const hal::Range range = spill(block, program.block_size(), 64);
+    const std::uint64_t address = region_of(range).address + range.offset;
     push(&address, sizeof address);
   } else if (program.block_size() > 0) {
     push(block, program.block_size());
   }
 }
 
-/// Copies `block` to memory that lasts until the next `begin`, and gives its address.
-std::uint64_t CommandBuffer::spill(const std::byte* block, std::uint32_t size) {
+void CommandBuffer::bind_descriptors(const DescriptorLayout& layout, const std::byte* block) {
+  layout.bind(handle_, sets_.take(layout), block, [this](std::span<const std::byte> value) {
+    const std::uint64_t alignment = pool_.context.adapter.limits.minUniformBufferOffsetAlignment;
+    return value.empty() ? pool_.scratch() : spill(value.data(), value.size(), alignment);
+  });
+}
+
+/// Copies `block` to memory that lasts until the next `begin`.
+hal::Range CommandBuffer::spill(const std::byte* block, std::uint32_t size,
+                                std::uint32_t alignment) {
+  chunk_used_ = (chunk_used_ + alignment - 1) / alignment * alignment;
   while (chunk_ < chunks_.size() && chunk_used_ + size > chunks_[chunk_].size) {
     ++chunk_;
     chunk_used_ = 0;
@@ -210,9 +227,9 @@ std::uint64_t CommandBuffer::spill(const std::byte* block, std::uint32_t size) {
     chunks_.push_back(
         pool_.allocator.require(Purpose::arguments, std::max<std::uint64_t>(chunk_bytes, size)));
   }
-  const std::uint64_t offset = std::exchange(chunk_used_, chunk_used_ + (size + 63) / 64 * 64);
+  const std::uint64_t offset = std::exchange(chunk_used_, chunk_used_ + size);
   std::memcpy(chunks_[chunk_].host + offset, block, size);
-  return chunks_[chunk_].address + offset;
+  return {chunks_[chunk_].handle, offset, size};
 }
 
 }  // namespace weft::vulkan

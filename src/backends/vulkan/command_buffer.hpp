@@ -18,6 +18,8 @@ struct CommandPool {
 
   /// copy.wgsl, compiled when it is first needed.
   const Program& copier();
+  /// A byte for the descriptors of empty buffers, which cannot be empty themselves.
+  hal::Range scratch();
 
   const Context& context;
   Allocator& allocator;
@@ -27,6 +29,7 @@ struct CommandPool {
 
  private:
   std::optional<Program> copier_;
+  hal::Allocation scratch_;
 };
 
 /// The barriers that a sequence of commands owes. Each is written only when a command needs it, and
@@ -73,13 +76,15 @@ class CommandBuffer {
   void enter(Debts::Stage stage);
   void wait_for(VkPipelineStageFlags earlier, VkPipelineStageFlags later, VkAccessFlags access);
   void bind(const Program& program, const std::byte* block);
-  std::uint64_t spill(const std::byte* block, std::uint32_t size);
+  void bind_descriptors(const DescriptorLayout& layout, const std::byte* block);
+  hal::Range spill(const std::byte* block, std::uint32_t size, std::uint32_t alignment);
 
   CommandPool& pool_;
   const Api& api_;
   VkCommandBuffer handle_ = VK_NULL_HANDLE;
   VkPipeline bound_ = VK_NULL_HANDLE;
   Debts debts_;
+  DescriptorPools sets_{api_};
   std::vector<hal::Allocation> chunks_;
   std::size_t chunk_ = 0;  ///< The one that is being filled.
   std::uint64_t chunk_used_ = 0;

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "backends/vulkan/native.hpp"
+
 namespace weft::vulkan {
 namespace {
 
@@ -44,6 +46,14 @@ hal::Compiled Device::compile(std::unique_ptr<ir::Module> module,
   auto program = std::make_unique<Program>(context_, code);
   require_no_validation_message();
   return {.program = std::move(program), .code = code.to_bytes()};
+}
+
+hal::Compiled Device::compile_native(const hal::NativeCode& native) {
+  std::optional<Code> code = vulkan::compile_native(context_.adapter, native);
+  if (!code) return {};
+  auto program = std::make_unique<Program>(context_, *code);
+  require_no_validation_message();
+  return {.program = std::move(program), .code = code->to_bytes()};
 }
 
 std::unique_ptr<hal::Program> Device::load(std::string_view code) {

@@ -28,7 +28,8 @@ class Temporary {
   Destroy destroy_;
 };
 
-VkPipeline create_pipeline(const Context& context, const Code& code, VkPipelineCache cache) {
+VkPipeline create_pipeline(const Context& context, const Code& code, VkPipelineLayout layout,
+                           VkPipelineCache cache) {
   const Api& api = context.api;
   const Adapter& adapter = context.adapter;
   const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
@@ -42,7 +43,15 @@ VkPipeline create_pipeline(const Context& context, const Code& code, VkPipelineC
                 .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                 .module = module.handle,
                 .pName = code.module.entry.c_str()},
-      .layout = context.layout};
+      .layout = layout};
+  const auto checks = adapter.has_strict_robustness
+                          ? VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2_EXT
+                          : VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT;
+  VkPipelineRobustnessCreateInfoEXT robustness{
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
+      .storageBuffers = checks,
+      .uniformBuffers = checks};
+  if (code.is_robust && adapter.features.robustness.pipelineRobustness) chain(info, robustness);
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfoEXT width{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT,
       .requiredSubgroupSize = adapter.info.subgroup_size};
@@ -81,6 +90,10 @@ std::string Code::to_bytes() const {
   for (const emit::SpirvArgument& place : module.arguments) {
     writer(place.by_value, place.offset, place.size, place.length_size, place.length_offset);
   }
+  writer(is_robust, slots.has_value(), slots ? slots->size() : 0);
+  for (const DescriptorSlot& slot : slots.value_or(std::vector<DescriptorSlot>())) {
+    writer(slot.name, slot.kind, slot.is_table, slot.count, slot.value_size);
+  }
   return writer.take();
 }
 
@@ -97,6 +110,13 @@ Code Code::from_bytes(std::string_view bytes) {
   while (module.arguments.size() < count) {
     emit::SpirvArgument& place = module.arguments.emplace_back();
     reader(place.by_value, place.offset, place.size, place.length_size, place.length_offset);
+  }
+  bool has_slots = false;
+  reader(code.is_robust, has_slots, count);
+  if (has_slots) code.slots.emplace();
+  while (has_slots && code.slots->size() < count) {
+    DescriptorSlot& slot = code.slots->emplace_back();
+    reader(slot.name, slot.kind, slot.is_table, slot.count, slot.value_size);
   }
   return code;
 }
@@ -134,7 +154,12 @@ Program::Program(const Context& context, Code& code)
                                        .pInitialData = code.pipeline_cache.data()};
   Temporary<VkPipelineCache> cache(api.device, api.vkDestroyPipelineCache);
   check(api.vkCreatePipelineCache(api.device, &info, nullptr, &cache.handle), "load a kernel");
-  pipeline_ = create_pipeline(context, code, cache.handle);
+  if (code.slots) {
+    descriptors_ = std::make_unique<DescriptorLayout>(context, *code.slots);
+    block_size_ = descriptors_->block_size();
+  }
+  pipeline_ = create_pipeline(
+      context, code, code.slots ? descriptors_->pipeline_layout() : context.layout, cache.handle);
   if (code.pipeline_cache.empty()) code.pipeline_cache = contents_of(api, cache.handle);
 }
 
@@ -143,6 +168,7 @@ Program::~Program() { context_.api.vkDestroyPipeline(context_.api.device, pipeli
 void Program::pack(std::span<const hal::Argument> arguments, std::uint64_t nowhere,
                    std::byte* block) const {
   static_assert(std::endian::native == std::endian::little);
+  if (descriptors_ != nullptr) return descriptors_->pack(arguments, block);
   const emit::SpirvArgument* place = places_.data();
   for (const hal::Argument& argument : arguments) {
     if (place->by_value) {

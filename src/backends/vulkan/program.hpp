@@ -3,11 +3,15 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "backends/vulkan/adapter.hpp"
+#include "backends/vulkan/descriptors.hpp"
 #include "hal/commands.hpp"
 #include "hal/program.hpp"
 
@@ -19,6 +23,9 @@ struct Code {
   std::array<std::uint32_t, 3> workgroup_size{};
   bool uses_subgroups = false;
   std::string pipeline_cache;  ///< The driver's machine code, once a `Program` has been made.
+  /// The bindings of a module that Weft did not emit, in place of `module.arguments`.
+  std::optional<std::vector<DescriptorSlot>> slots;
+  bool is_robust = false;  ///< Whether the driver is asked to check the bounds of those.
 
   /// One string that `from_bytes` reads.
   std::string to_bytes() const;
@@ -42,6 +49,8 @@ class Program final : public hal::Program {
   std::uint32_t block_size() const { return block_size_; }
   /// Whether the block is too large for push constants, which then hold its address.
   bool block_in_memory() const { return block_in_memory_; }
+  /// Null unless the block is in this layout, and takes a descriptor set.
+  const DescriptorLayout* descriptors() const { return descriptors_.get(); }
   /// Writes the block of arguments. An empty buffer gets the address `nowhere`.
   void pack(std::span<const hal::Argument> arguments, std::uint64_t nowhere,
             std::byte* block) const;
@@ -50,6 +59,7 @@ class Program final : public hal::Program {
   const Context& context_;
   VkPipeline pipeline_ = VK_NULL_HANDLE;
   std::vector<emit::SpirvArgument> places_;
+  std::unique_ptr<DescriptorLayout> descriptors_;
   std::uint32_t invocations_;
   std::uint32_t block_size_;
   bool block_in_memory_;

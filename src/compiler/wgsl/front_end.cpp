@@ -17,6 +17,7 @@
 #include "compiler/wgsl/syntax/imports.hpp"
 #include "compiler/wgsl/syntax/parameters.hpp"
 #include "compiler/wgsl/syntax/resolve.hpp"
+#include "compiler/zsl/zsl.hpp"
 
 // A program is first checked whole, with its overrides unknown. That builds the IR of everything,
 // and an entry point that uses no override takes its share of it. For one that does, the
@@ -40,11 +41,14 @@ void widen_idle_texture_barriers(ir::Module& module) {
 class Compilation {
  public:
   Compilation(const Source& source, std::span<const Override> values,
-              std::span<const TypeOverride> types)
+              std::span<const TypeOverride> types, Language language)
       : reporter_(source) {
-    parse_with_imports(reporter_, program_);
+    const bool is_zsl = language == Language::zsl;
+    is_zsl ? zsl::parse(reporter_, program_) : parse_with_imports(reporter_, program_);
     assign_parameters(reporter_, program_, types, values);
-    order_ = resolve(reporter_, program_);
+    order_ = is_zsl
+                 ? std::vector<const Declaration*>(program_.globals.begin(), program_.globals.end())
+                 : resolve(reporter_, program_);
     start_module();
     for (const Declaration* global : order_) lower_global(*global);
     overrides_ = override_slots(*context_);
@@ -224,15 +228,15 @@ class Compilation {
 }  // namespace
 
 Summary check(const Source& source, std::span<const Override> overrides,
-              std::span<const TypeOverride> types) {
-  return Compilation(source, overrides, types).summary();
+              std::span<const TypeOverride> types, Language language) {
+  return Compilation(source, overrides, types, language).summary();
 }
 
 std::unique_ptr<ir::Module> translate(Source source, std::string_view entry,
                                       std::span<const Override> overrides,
-                                      std::span<const TypeOverride> types) {
+                                      std::span<const TypeOverride> types, Language language) {
   std::unique_ptr<ir::Module> module =
-      Compilation(source, overrides, types).take_module(entry, overrides);
+      Compilation(source, overrides, types, language).take_module(entry, overrides);
   module->source = std::move(source);
   passes::expand_buffer_views(*module);
   return module;

@@ -24,14 +24,15 @@ struct Summary {
 
 /// Checks the whole of `source`, and throws a located error at its first fault. Only the values for
 /// an `override const` matter here. Like `translate`, it needs a source that holds its imports
-/// (modules.hpp).
+/// (modules.hpp). ZSL differs from WGSL only in its parser.
 Summary check(const Source& source, std::span<const Override> overrides = {},
-              std::span<const TypeOverride> types = {});
+              std::span<const TypeOverride> types = {}, Language language = Language::wgsl);
 
 /// Checks `source` and translates one entry point, which may be left empty if there is only one,
 /// or only one of the compute stage.
 std::unique_ptr<ir::Module> translate(Source source, std::string_view entry = {},
                                       std::span<const Override> overrides = {},
-                                      std::span<const TypeOverride> types = {});
+                                      std::span<const TypeOverride> types = {},
+                                      Language language = Language::wgsl);
 
 }  // namespace weft::wgsl

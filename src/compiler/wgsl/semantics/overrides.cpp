@@ -27,12 +27,6 @@ std::optional<ir::Bits> integer_bits(Number number, Scalar scalar) {
   return ir::encode_integer(scalar, number.as_signed());
 }
 
-std::optional<ir::Bits> bits_of(Number number, Scalar scalar) {
-  if (!ir::is_float(scalar)) return integer_bits(number, scalar);
-  const ir::Bits bits = ir::encode_real(scalar, number.as_real());
-  return std::isfinite(ir::decode_real(scalar, bits)) ? std::optional(bits) : std::nullopt;
-}
-
 std::string shown_number(Number number) {
   switch (number.kind()) {
     case Number::Kind::real: return formatted("{}", number.as_real());
@@ -62,6 +56,12 @@ OverrideSlot& slot_named(const Source& source, std::span<OverrideSlot> slots,
 }
 
 }  // namespace
+
+std::optional<ir::Bits> bits_of(Number number, Scalar scalar) {
+  if (!ir::is_float(scalar)) return integer_bits(number, scalar);
+  const ir::Bits bits = ir::encode_real(scalar, number.as_real());
+  return std::isfinite(ir::decode_real(scalar, bits)) ? std::optional(bits) : std::nullopt;
+}
 
 Value given_constant(Context& context, const Declaration& parameter, const Type* type) {
   const ir::Bits bits = fitted(context.reporter.source, parameter, *parameter.given, type->scalar);
