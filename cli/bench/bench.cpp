@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cstdio>
 #include <set>
+#include <utility>
 
 #include "base/format.hpp"
+#include "cli/bench/cpu_rows.hpp"
 #include "cli/bench/peers.hpp"
 #include "cli/bench/results.hpp"
+#include "cli/bench/timing.hpp"
 #include "cli/bench/workload.hpp"
 
 namespace weft::cli {
@@ -18,7 +21,7 @@ void tell(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); 
 
 constexpr const char* on_cuda = "Weft on CUDA";
 
-/// Every row but the copy. Those on Vulkan have their own targets.
+/// Every row but the copy. Those on Vulkan and on the CPU have their own targets.
 std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
   const bool vulkan = backend == Backend::vulkan;
   std::vector<Row> rows = array_rows(sizes);
@@ -32,6 +35,7 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
     }
   }
   if (vulkan) rows.push_back(relay_row(sizes));
+  if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
   return rows;
 }
 
@@ -91,9 +95,8 @@ void add_cuda_twin(const AdapterInfo& device, const Sizes& sizes, std::span<Resu
 
 void add_peers(const Device& device, const Sizes& sizes, std::span<Result> results) {
   const Backend backend = device.info().backend;
-  if (backend != Backend::cuda && backend != Backend::vulkan) {
-    return tell(
-        formatted("no peers: they run on CUDA or Vulkan, and this is {}", device.info().id));
+  if (backend != Backend::vulkan && is_trial(device.info())) {
+    return tell(formatted("no peers: the sizes on {} are too small to compare", device.info().id));
   }
   try {
     device.trim();
@@ -103,6 +106,9 @@ void add_peers(const Device& device, const Sizes& sizes, std::span<Result> resul
   }
   measure_peers(device.info(), results);
   if (backend == Backend::vulkan) add_cuda_twin(device.info(), sizes, results);
+  if (backend == Backend::cpu) {
+    if (const std::string summary = add_lavapipe(sizes, results); !summary.empty()) tell(summary);
+  }
   std::set<std::string> reasons;
   for (const Result& result : results) {
     reasons.insert(result.unavailable.begin(), result.unavailable.end());
@@ -116,8 +122,7 @@ int bench(const BenchOptions& options) {
   const Device& device = options.device;
   if (serve_first_results(device)) return 0;
 
-  // The targets are for a GPU.
-  const bool judged = device.info().kind == DeviceKind::discrete_gpu;
+  const bool judged = device.info().kind != DeviceKind::integrated_gpu && !is_trial(device.info());
   const Sizes sizes = sizes_for(device.info());
   std::vector<Result> results = chosen_rows(device.info().backend, sizes, options.filter, judged);
   measure_own(device, sizes, results);

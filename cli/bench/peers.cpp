@@ -25,6 +25,17 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
   if (backend == Backend::vulkan) {
     return {{"raw Vulkan", "vulkan_peer", {"relay"}}, {"wgpu-native", "wgpu_peer", {"relay"}}};
   }
+  if (backend == Backend::cpu) {
+    const std::vector<std::string_view> all{"add",      "chain",    "chain_sum",  "sum",
+                                            "distance", "row_sums", "column_sums"};
+    std::vector<std::string_view> of_numpy = all;
+    of_numpy.insert(of_numpy.end(), {"chain_files", "small_add"});
+    return {{"numpy", "cpu_peers.py", of_numpy},
+            {"numexpr", "cpu_peers.py", all},
+            {"jax", "cpu_peers.py", all},
+            {"torch", "cpu_peers.py", all},
+            {"pocl", "pocl_peer.py", {"nbody", "matmul", "stencil", "histogram", "mandelbrot"}}};
+  }
   const std::vector<std::string_view> arrays{"add",      "chain",       "distance",
                                              "row_sums", "column_sums", "logsumexp"};
   return {{"CUDA C++",

@@ -19,7 +19,7 @@
 
 namespace weft::benchmark {
 
-/// Runs the peers that do the work of `results` on a CUDA or Vulkan device, one at a time, and adds
+/// Runs the peers that do the work of `results` on `device`, one at a time, and adds
 /// their times or the reasons for having none.
 void measure_peers(const AdapterInfo& device, std::span<Result> results);
 

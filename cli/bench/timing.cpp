@@ -4,6 +4,9 @@
 #include <chrono>
 #include <cmath>
 
+#include "base/process.hpp"
+#include "device/automatic.hpp"
+
 namespace weft::benchmark {
 
 double milliseconds_of(const std::function<void()>& action) {
@@ -18,6 +21,11 @@ double median(std::vector<double> samples) {
   return samples.at(samples.size() / 2);
 }
 
+bool is_trial(const AdapterInfo& device) {
+  if (device.kind != DeviceKind::cpu) return device.kind == DeviceKind::software;
+  return environment("WEFT_BENCH_SMALL") || !detail::cpu_is_compiled();
+}
+
 double median_milliseconds(const Device& device, const std::function<void()>& call) {
   const auto batch = [&](int calls) {
     device.wait();
@@ -27,11 +35,10 @@ double median_milliseconds(const Device& device, const std::function<void()>& ca
     });
     return total / calls;
   };
-  const DeviceKind kind = device.info().kind;
-  const bool gpu = kind == DeviceKind::discrete_gpu || kind == DeviceKind::integrated_gpu;
+  const bool trial = is_trial(device.info());
   batch(2);
-  const double calls = std::clamp(std::ceil((gpu ? 100 : 10) / batch(2)), 1.0, 1000.0);
-  std::vector<double> samples(gpu ? 7 : 3);
+  const double calls = std::clamp(std::ceil((trial ? 10 : 100) / batch(2)), 1.0, 1000.0);
+  std::vector<double> samples(trial ? 3 : 7);
   for (double& sample : samples) sample = batch(static_cast<int>(calls));
   return median(samples);
 }

@@ -18,7 +18,11 @@ double milliseconds_of(const std::function<void()>& action);
 
 double median(std::vector<double> samples);
 
-/// The time for one `call`, which queues work on `device`. A CPU gets three batches of 10 ms.
+/// Whether the rows only show that they work, on small sizes: on an interpreter or an imitation of
+/// a GPU, or with `WEFT_BENCH_SMALL` on the CPU.
+bool is_trial(const AdapterInfo& device);
+
+/// The time for one `call`, which queues work on `device`. A trial has three batches of 10 ms.
 double median_milliseconds(const Device& device, const std::function<void()>& call);
 
 }  // namespace weft::benchmark

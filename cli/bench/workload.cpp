@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "cli/bench/timing.hpp"
 
 namespace weft::benchmark {
 namespace {
@@ -41,8 +42,9 @@ std::string Sizes::elements_text() const { return formatted("2^{}", std::countr_
 std::string Sizes::square_text() const { return formatted("{}^2", side); }
 
 Sizes sizes_for(const AdapterInfo& device) {
-  if (device.kind == DeviceKind::cpu || device.kind == DeviceKind::software) {
-    return {.side = 256, .bodies = 512, .matrix_side = 64, .dispatches = 200};
+  if (is_trial(device)) return {.side = 256, .bodies = 512, .matrix_side = 64, .dispatches = 200};
+  if (device.kind == DeviceKind::cpu) {
+    return {.side = 8192, .bodies = 16384, .matrix_side = 1024, .dispatches = 20'000};
   }
   const std::uint64_t side = device.memory_bytes >> 30 >= 6 ? 16384 : 4096;
   return {.side = side, .bodies = side * 8, .matrix_side = side / 4, .dispatches = 20'000};

@@ -16,7 +16,8 @@ using testing::HasSubstr;
 using testing::Not;
 
 TEST(Bench, MeasuresEveryRowOnTheCpu) {
-  const CommandResult run = run_command({{WEFT_PROGRAM, "bench", "--device", "cpu", "--json"}});
+  const CommandResult run =
+      run_command({{WEFT_PROGRAM, "bench", "--device", "cpu", "--json"}, {"WEFT_BENCH_SMALL=1"}});
   EXPECT_EQ(run.failure, "");
   EXPECT_THAT(run.output, Not(HasSubstr("null")));
   for (const char* name : {"copy", "a + b", "logsumexp", "column sums", "nbody", "matmul",

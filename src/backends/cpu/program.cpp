@@ -4,11 +4,14 @@
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <optional>
 #include <utility>
 
 #include "backends/cpu/api.hpp"
 #include "base/bytes.hpp"
+#include "base/file.hpp"
 #include "base/format.hpp"
+#include "base/process.hpp"
 #include "base/threads.hpp"
 
 namespace weft::cpu {
@@ -43,6 +46,14 @@ class Scratch {
   std::uint64_t size_;
 };
 
+void dump(const ir::Module& module, std::string_view text, std::string_view extension,
+          std::string_view contents) {
+  const std::optional<std::string> folder = environment("WEFT_CPU_DUMP");
+  if (!folder) return;
+  const auto tag = static_cast<std::uint32_t>(std::hash<std::string_view>{}(text));
+  write_file(formatted("{}/{}-{:08x}.{}", *folder, module.entry().name, tag, extension), contents);
+}
+
 }  // namespace
 
 Code Code::compile(ir::Module& module, const hal::ProgramOptions& options, const Target& target) {
@@ -51,7 +62,10 @@ Code Code::compile(ir::Module& module, const hal::ProgramOptions& options, const
                                                       .aliased = options.variant.aliased,
                                                       .fast_math = options.fast_math,
                                                       .unchecked = options.unchecked});
-  return {link_image(compile_object(source.text, target)), source.scratch_bytes, source.group_cost};
+  dump(module, source.text, "ll", source.text);
+  const std::string object = compile_object(source.text, target);
+  dump(module, source.text, "o", object);
+  return {link_image(object), source.scratch_bytes, source.group_cost};
 }
 
 Code Code::decode(std::string_view bytes) {
