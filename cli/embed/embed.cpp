@@ -66,8 +66,10 @@ void add_entry(Embedding& embedding, const KernelFile& file, const KernelOptions
     const Target target = name == "spirv" ? Target::spirv : Target::cuda;
     if (!is_kernel && target != Target::spirv) continue;
     if (!is_architecture(name)) {
-      embedding.forms.push_back(
-          {target, options.entry, compile_source(file.text(), target, options)});
+      embedding.forms.push_back({target, options.entry,
+                                 is_foreign(embedding.language)
+                                     ? compile_source(file.text(), target, options)
+                                     : compile_whole(embedding.source, target, options)});
     }
     if (!is_kernel || is_foreign(embedding.language)) continue;
     for (auto& [profile, bytes] : detail::prepare_kernel(embedding.source, options, name)) {

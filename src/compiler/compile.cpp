@@ -80,8 +80,11 @@ Reflection reflect_source(std::string_view source, const KernelOptions& options)
 }
 
 std::string compile_source(std::string_view source, Target target, const KernelOptions& options) {
-  const Source whole = whole_source(source, options);
-  if (const Language language = language_of(source, options); is_foreign(language)) {
+  return compile_whole(whole_source(source, options), target, options);
+}
+
+std::string compile_whole(const Source& whole, Target target, const KernelOptions& options) {
+  if (const Language language = language_of(whole.text, options); is_foreign(language)) {
     return foreign::compile(whole, language, target, options);
   }
   const std::unique_ptr<ir::Module> module = translate_source(whole, options);

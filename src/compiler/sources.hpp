@@ -1,10 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "compiler/ir/module.hpp"
-#include "weft/kernel_options.hpp"
+#include "weft/compile.hpp"
 
 namespace weft {
 
@@ -13,5 +14,8 @@ Source whole_source(std::string_view text, const KernelOptions& options);
 
 /// One entry point of such a source, in WGSL or ZSL.
 std::unique_ptr<ir::Module> translate_source(const Source& source, const KernelOptions& options);
+
+/// `compile_source`, for such a source.
+std::string compile_whole(const Source& whole, Target target, const KernelOptions& options);
 
 }  // namespace weft

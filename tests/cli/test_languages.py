@@ -34,14 +34,18 @@ TABLE = """#version 450
 layout(local_size_x = 4) in;
 layout(set = 0, binding = 0) buffer Row { float data[]; } rows[];
 layout(push_constant) uniform Pick { uint from; uint to; } pick;
-void main() { rows[pick.to].data[gl_LocalInvocationIndex] = -rows[pick.from].data[gl_LocalInvocationIndex]; }
+void main() {
+  uint i = gl_LocalInvocationIndex;
+  rows[pick.to].data[i] = -rows[pick.from].data[i];
+}
 """
 
 STAGES = """push View { mvp: mat4x4<f32> }
 vertex place(@location(0) point: f32x3, @location(1) kind: u32, view: View) -> (f32x4, f32x3, u32) {
     (view.mvp * point.extend(1.0), normalize(point), kind)
 }
-fragment paint(@location(0) tint: f32x3, @location(1) kind: u32, light: device buffer<f32>) -> f32x4 {
+fragment paint(@location(0) tint: f32x3, @location(1) kind: u32,
+               light: device buffer<f32>) -> f32x4 {
     (tint * light[kind]).extend(1.0)
 }
 """
@@ -78,13 +82,17 @@ def test_zsl_runs_whatever_its_line_ends(weft: Weft) -> None:
 
 def test_zsl_stages_become_valid_spirv(weft: Weft) -> None:
     for entry, words in [("place", ["Vertex", "Position"]), ("paint", ["Fragment", "Flat"])]:
-        weft("compile", weft.write("k.zsl", STAGES), "--entry", entry, "--to", "spirv", "-o", "k.spv")
+        weft(
+            "compile", weft.write("k.zsl", STAGES), "--entry", entry, "--to", "spirv", "-o", "k.spv"
+        )
         text = weft("disasm", "k.spv").stdout
         assert all(word in text for word in words)
 
 
 def test_the_checker_names_the_lines_of_zsl(weft: Weft) -> None:
-    racy = "@workgroup_size(2)\nkernel k(x: device mut buffer<u32>, id: global_id) {\n x[0] = id.x\n}"
+    racy = (
+        "@workgroup_size(2)\nkernel k(x: device mut buffer<u32>, id: global_id) {\n x[0] = id.x\n}"
+    )
     run = ["x=u32[1]", "--groups", "1", "--device", "check"]
     message = weft.refusal("run", weft.write("k.zsl", racy), *run)
     assert "k.zsl:3:" in message
@@ -107,7 +115,9 @@ def test_the_checker_names_the_lines_of_zsl(weft: Weft) -> None:
     ids=range(9),
 )
 def test_faults_in_zsl_are_located(weft: Weft, old: str, new: str, message: str) -> None:
-    assert re.match("k.zsl:" + message, weft.refusal("check", weft.write("k.zsl", ZSL.replace(old, new))))
+    assert re.match(
+        "k.zsl:" + message, weft.refusal("check", weft.write("k.zsl", ZSL.replace(old, new)))
+    )
 
 
 def test_long_zsl_compiles(weft: Weft) -> None:
@@ -140,24 +150,29 @@ def test_glsl_and_its_spirv_run_by_name(weft: Weft, vulkan: list[str], module: b
 
 def test_blocks_and_members_are_names_too(weft: Weft, vulkan: list[str], module: bytes) -> None:
     values = ["Source=1,2", "data=f32[2]", "n=2", "Terms.scale=3", "--groups", "1", *vulkan]
-    assert weft("run", "k.comp", *values, "--print", "dst.data").stdout == "3 6\n"
+    assert weft("run", "k.comp", *values, "--print", "dst.data").stdout == "3.0 6.0\n"
     assert "two names" in weft.refusal("run", "k.comp", "dst=f32[2]", *values)
 
 
-def test_a_module_without_names_is_bound_by_number(weft: Weft, vulkan: list[str], module: bytes) -> None:
+def test_a_module_without_names_is_bound_by_number(
+    weft: Weft, vulkan: list[str], module: bytes
+) -> None:
     stripped, at = module[:20], 20
     while at < len(module):
         op, count = struct.unpack_from("<HH", module, at)
         stripped += b"" if op in (5, 6) else module[at : at + 4 * count]
         at += 4 * count
     values = ["binding0=1,2", "binding1=f32[2]", "push=2,3", "--groups", "1", *vulkan]
-    assert weft("run", weft.write("bare.spv", stripped), *values, "--print", "binding1").stdout == "3 6\n"
+    assert (
+        weft("run", weft.write("bare.spv", stripped), *values, "--print", "binding1").stdout
+        == "3.0 6.0\n"
+    )
 
 
 def test_a_table_takes_its_buffers_by_number(weft: Weft, vulkan: list[str]) -> None:
     run = ["run", weft.write("k.comp", TABLE), "pick=1,0", "--groups", "1", *vulkan]
     result = weft(*run, "rows[0]=f32[4]", "rows[1]=1,2,3,4", "--print", "rows[0]")
-    assert result.stdout == "-1 -2 -3 -4\n"
+    assert result.stdout == "-1.0 -2.0 -3.0 -4.0\n"
     assert "'rows[0]'" in weft.refusal(*run, "rows[1]=f32[4]")
     assert "is a table" in weft.refusal(*run, "rows=f32[4]")
 
@@ -191,7 +206,9 @@ def test_faults_in_glsl_are_located(weft: Weft) -> None:
     weft.write("k.comp", '#version 450\n#include "part.glsl"\nvoid main() {}')
     assert weft.refusal("check", "k.comp").startswith("part.glsl:2:18: error: ")
     for text in ["", '#include "k.comp"\n', "\0\x01", "void main() { int x = " + "(" * 100000]:
-        assert re.match(r"k.comp:\d+:\d+: error: ", weft.refusal("check", weft.write("k.comp", text)))
+        assert re.match(
+            r"k.comp:\d+:\d+: error: ", weft.refusal("check", weft.write("k.comp", text))
+        )
 
 
 def test_glsl_that_overflows_the_stack_of_glslang_gets_a_message(weft: Weft) -> None:

@@ -49,12 +49,23 @@ TEST_P(BuiltShaders, ReadGeneratedStructuresFromTheDevicesOwnForm) {
   EXPECT_EQ(precompiled() - before, has_form() ? 1 : 0);
 }
 
-TEST_P(BuiltShaders, KeepTheAccuracyOfTheSource) {
-  const RawBuffer results = device.allocate(32);
-  device.kernel(layout::shader, {.entry = "sine"})
-      .run({.groups = 1},
-           {{"outer", layout::Outer{.inner = {.float_ = 1e10F}}}, {"results", results}});
-  EXPECT_NEAR(Buffer<float>(results).read()[4], std::sin(1e10), 1e-6);
+TEST_P(BuiltShaders, KeepTheAccuracyOfTheSourceInEveryForm) {
+  const std::uint64_t before = precompiled();
+  for (const Shader::Prepared& form : layout::shader.prepared) {
+    if (form.entry != "sine") continue;
+    // Under a name of its own, so that the device does not find it in its cache.
+    const Shader::File file{form.profile, layout::shader.files[0].text};
+    Shader alone = layout::shader;
+    alone.files = {&file, 1};
+    alone.prepared = {&form, 1};
+    const RawBuffer results = device.allocate(32);
+    device.kernel(alone, {.entry = "sine"})
+        .run({.groups = 1},
+             {{"outer", layout::Outer{.inner = {.float_ = 1e10F}}}, {"results", results}});
+    EXPECT_NEAR(Buffer<float>(results).read()[4], std::sin(1e10), 1e-6) << form.profile;
+  }
+  EXPECT_EQ(precompiled() > before, has_form());
+  RecordProperty("forms", static_cast<int>(precompiled() - before));
 }
 
 TEST_P(BuiltShaders, RunFromTheSourceWhereTheyHaveNoFormOrAnotherBuildMadeIt) {
