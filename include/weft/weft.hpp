@@ -12,6 +12,7 @@
 #include "weft/expression.hpp"
 #include "weft/fft.hpp"
 #include "weft/kernel_print.hpp"
+#include "weft/linalg.hpp"
 #include "weft/notice.hpp"
 #include "weft/npy.hpp"
 #include "weft/ops.hpp"
@@ -24,3 +25,4 @@
 #include "weft/sort.hpp"
 #include "weft/sparse.hpp"
 #include "weft/threads.hpp"
+#include "weft/vendor.hpp"

@@ -4,6 +4,7 @@ namespace weft::expression {
 
 // The families, each from the file of its name.
 std::vector<Function> core_functions();
+std::vector<Function> linalg_functions();
 std::vector<Function> signal_functions();
 std::vector<Function> scan_functions();
 
@@ -12,6 +13,7 @@ namespace {
 // clang-format off
 constexpr std::vector<Function> (*families[])() = {
     core_functions,
+    linalg_functions,
     signal_functions,
     scan_functions,
 };

@@ -66,7 +66,8 @@ class Checker {
     if (accesses_memory(node.op)) {
       const bool is_run = run_type_of(node) != nullptr;
       if (is_run && !is_aligned(node)) return split_run(builder, node, valid);
-      if (is_run && !safe_.contains(&node)) return check_run(builder, node, valid);
+      if (is_run && !safe_.contains(&node) && !is_trusted_run(node))
+        return check_run(builder, node, valid);
       node.guard = valid;
       return &node;
     }
@@ -88,6 +89,12 @@ class Checker {
   bool is_trusted(Node& pointer) const {
     const Node* root = root_of(&pointer);
     return root->op == Op::global && std::ranges::count(unchecked_, root->name) != 0;
+  }
+
+  // A run may reach past the end even of a trusted array, unless that is made of whole runs.
+  bool is_trusted_run(const Node& run) const {
+    const std::uint64_t count = run.operands[0]->type->element->count;
+    return count != 0 && count % run_type_of(run)->count == 0 && is_trusted(*run.operands[0]);
   }
 
   Bound bound_of(Builder& builder, const Node& node) const {

@@ -3,6 +3,11 @@ struct f16;
 
 namespace units {
 
+template <class T>
+constexpr bool is_f16 = false;
+template <>
+constexpr bool is_f16<f16> = true;
+
 __device__ inline u32 shared_address(const void* shared) {
   return __cvta_generic_to_shared(shared);
 }
@@ -76,7 +81,7 @@ __device__ inline array<Sum, 8> accumulate(array<T, 8> left, array<T, 8> right,
     Sum* d = sums.at + 4 * half;
     if constexpr (sizeof(T) == 2) {
       const auto a = as<array<u32, 4>>(left), b = as<array<u32, 4>>(right);
-      if constexpr (__is_same(T, f16)) {
+      if constexpr (is_f16<T>) {
         WEFT_MMA("m16n8k16.row.col.f32.f16.f16.f32", "+f", "r", d, a.at[0], a.at[1], a.at[2],
                  a.at[3], b.at[2 * half], b.at[2 * half + 1]);
       } else {

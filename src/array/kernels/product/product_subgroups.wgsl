@@ -1,0 +1,132 @@
+// A product on subgroup matrices. Slices of both factors are copied as they lie into a ring of
+// STAGES in workgroup memory, and each subgroup keeps a part of the tile.
+//
+// From the prelude: TILE_DEPTH, PART_ROWS, PART_COLUMNS, STAGES, LEFT_DEEP and RIGHT_DEEP (whether a
+// factor is contiguous along the depth), LANES, and UNIT, the side of a subgroup matrix.
+
+alias Loaded = Element;
+alias Left = subgroup_matrix_left<Element, UNIT, UNIT>;
+alias Right = subgroup_matrix_right<Element, UNIT, UNIT>;
+alias Result = subgroup_matrix_result<Sum, UNIT, UNIT>;
+
+const DOWN = PART_ROWS / UNIT;
+const ACROSS = PART_COLUMNS / UNIT;
+const SUBGROUPS = TILE_ROWS / PART_ROWS * TILE_COLUMNS / PART_COLUMNS;
+const GROUP = SUBGROUPS * LANES;
+const LEFT_LOADS = TILE_ROWS * TILE_DEPTH / (RUN * GROUP);
+const LOADS = LEFT_LOADS + TILE_COLUMNS * TILE_DEPTH / (RUN * GROUP);
+// A run of padding after each line puts eight lines in different banks.
+const LEFT_PITCH = select(TILE_ROWS, TILE_DEPTH, LEFT_DEEP) + RUN;
+const RIGHT_PITCH = select(TILE_COLUMNS, TILE_DEPTH, RIGHT_DEEP) + RUN;
+const RIGHT_SLICE = select(TILE_DEPTH, TILE_ROWS, LEFT_DEEP) * LEFT_PITCH;
+const STAGE = RIGHT_SLICE + select(TILE_DEPTH, TILE_COLUMNS, RIGHT_DEEP) * RIGHT_PITCH;
+
+var<workgroup> slices: array<Element, STAGES * STAGE>;
+var<workgroup> finished: array<Sum, SUBGROUPS * UNIT * UNIT>;
+
+// The line of its slice, and the run of that line, that an invocation's copy number `i` fills.
+fn place_of(lane: u32, i: u32) -> vec2u {
+  let is_left = i < LEFT_LOADS;
+  let run = lane + GROUP * select(i - LEFT_LOADS, i, is_left);
+  let runs = select(u32(RIGHT_PITCH), LEFT_PITCH, is_left) / RUN - 1;
+  return vec2(run / runs, run % runs);
+}
+
+// The run of a factor for `place`. Past the edge it is the last, whose sums are not stored.
+fn run_at(factor: Layout, is_deep: bool, place: vec2<Index>, corner: Index, count: Index,
+          first: Index) -> Index {
+  if is_deep { return min(corner + place.x, count - 1) * factor.outer + first / RUN + place.y; }
+  return min(corner / RUN + place.y, (count - 1) / RUN) + (first + place.x) * factor.deep;
+}
+
+// Starts to copy the slices that begin `k` into the span of `length`.
+fn copy(lane: u32, runs: array<Index, LOADS>, stage: u32, k: Index, length: Index) {
+  if k < length {
+    @unroll for (var i = 0u; i < LOADS; i++) {
+      let is_left = i < LEFT_LOADS;
+      let place = place_of(lane, i);
+      let line = select(RIGHT_SLICE + place.x * RIGHT_PITCH, place.x * LEFT_PITCH, is_left);
+      let to = stage * (STAGE / RUN) + line / RUN + place.y;
+      let depth = select(place.x, place.y * RUN, select(RIGHT_DEEP, LEFT_DEEP, is_left));
+      if Index(depth) >= length - k {
+        storeRun(&slices, to, array<Element, RUN>());
+      } else if is_left {
+        let along = select(k * params.left.deep, k / RUN, LEFT_DEEP);
+        copyRunAsync<RUN>(&slices, to, &left, runs[i] + along);
+      } else {
+        let along = select(k * params.right.deep, k / RUN, RIGHT_DEEP);
+        copyRunAsync<RUN>(&slices, to, &right, runs[i] + along);
+      }
+    }
+  }
+  copyCommit();
+}
+
+fn left_at(stage: u32, row: u32, k: u32) -> Left {
+  if LEFT_DEEP {
+    return subgroupMatrixLoad<Left, row_major>(&slices, stage + row * LEFT_PITCH + k, LEFT_PITCH);
+  }
+  return subgroupMatrixLoad<Left, col_major>(&slices, stage + k * LEFT_PITCH + row, LEFT_PITCH);
+}
+
+fn right_at(stage: u32, column: u32, k: u32) -> Right {
+  let slice = stage + RIGHT_SLICE;
+  if RIGHT_DEEP {
+    return subgroupMatrixLoad<Right, col_major>(&slices, slice + column * RIGHT_PITCH + k, RIGHT_PITCH);
+  }
+  return subgroupMatrixLoad<Right, row_major>(&slices, slice + k * RIGHT_PITCH + column, RIGHT_PITCH);
+}
+
+@compute @workgroup_size(GROUP)
+fn subgroups(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32,
+             @builtin(subgroup_id) subgroup: u32, @builtin(subgroup_invocation_id) member: u32) {
+  let task = task_of(Index(group.x));
+  var runs: array<Index, LOADS>;
+  @unroll for (var i = 0u; i < LOADS; i++) {
+    let place = vec2<Index>(place_of(lane, i));
+    if i < LEFT_LOADS {
+      runs[i] = task.left + run_at(params.left, LEFT_DEEP, place, task.row, params.rows, task.first);
+    } else {
+      runs[i] = task.right +
+                run_at(params.right, RIGHT_DEEP, place, task.column, params.columns, task.first);
+    }
+  }
+  let length = task.end - task.first;
+  @unroll for (var stage = 0u; stage < STAGES - 1; stage++) {
+    copy(lane, runs, stage, Index(stage * TILE_DEPTH), length);
+  }
+
+  let top = subgroup / (TILE_COLUMNS / PART_COLUMNS) * PART_ROWS;
+  let side = subgroup % (TILE_COLUMNS / PART_COLUMNS) * PART_COLUMNS;
+  var sums: array<array<Result, ACROSS>, DOWN>;
+  var stage = 0u;
+  for (var done = Index(0); done < length; done += TILE_DEPTH) {
+    copyWait<STAGES - 2>();
+    workgroupBarrier();
+    copy(lane, runs, (stage + STAGES - 1) % STAGES, done + (STAGES - 1) * TILE_DEPTH, length);
+    @unroll for (var k = 0u; k < TILE_DEPTH; k += UNIT) {
+      var b: array<Right, ACROSS>;
+      @unroll for (var j = 0u; j < ACROSS; j++) { b[j] = right_at(stage * STAGE, side + j * UNIT, k); }
+      @unroll for (var i = 0u; i < DOWN; i++) {
+        let a = left_at(stage * STAGE, top + i * UNIT, k);
+        @unroll for (var j = 0u; j < ACROSS; j++) {
+          sums[i][j] = subgroupMatrixMultiplyAccumulate(a, b[j], sums[i][j]);
+        }
+      }
+    }
+    stage = (stage + 1) % STAGES;
+  }
+
+  // No invocation can see into a subgroup matrix, so each passes through memory.
+  @unroll for (var i = 0u; i < DOWN; i++) {
+    @unroll for (var j = 0u; j < ACROSS; j++) {
+      subgroupMatrixStore<row_major>(&finished, subgroup * UNIT * UNIT, sums[i][j], UNIT);
+      workgroupBarrier();
+      for (var at = member * RUN; at < UNIT * UNIT; at += LANES * RUN) {
+        deliver(task, top + i * UNIT + at / UNIT, side + j * UNIT + at % UNIT,
+                loadRun<RUN>(&finished, (subgroup * UNIT * UNIT + at) / RUN));
+      }
+      workgroupBarrier();
+    }
+  }
+}
