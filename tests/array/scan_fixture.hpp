@@ -87,9 +87,9 @@ class ScansOnDevice : public ArraysOnDevice {
     return tuning;
   }
 
-  /// Odd trials get small tiles, and every fourth 64-bit indices too.
+  /// Two trials in three get small tiles, which compile sooner, and every fourth 64-bit indices.
   void vary_kernels(int trial) const {
-    arrays::set_scan_tuning(trial % 2 == 1 ? std::optional(small_tiles()) : std::nullopt);
+    arrays::set_scan_tuning(trial % 3 != 0 ? std::optional(small_tiles()) : std::nullopt);
     arrays::set_tuning(std::nullopt);
     arrays::Tuning tuning = arrays::tuning_for(device.info());
     if (trial % 4 == 3) tuning.narrow_limit = 0;

@@ -21,7 +21,7 @@ void scan_rows(const Device& device, const Monoid& monoid, const Placed& input, 
   const IndexType index(device, {sequence.extent(), split.outer * length});
   const auto value_bytes = static_cast<int>(monoid.value_bytes(index));
   const auto term_bytes = static_cast<int>(size_of(monoid.term()));
-  const int run = size_of(input.dtype) == 8 ? 2 : 4;
+  const int run = std::max(size_of(input.dtype), size_of(monoid.result())) == 8 ? 2 : 4;
   const int strips = std::max(tuning.scan_bytes / (run * value_bytes), 1);
   const std::int64_t tiles = divide_up(split.outer * length, tuning.scan_group * strips * run);
 

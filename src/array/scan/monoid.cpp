@@ -74,7 +74,7 @@ DType Monoid::term() const { return wide_type(part_type(type_)); }
 std::size_t Monoid::value_bytes(IndexType index) const {
   const std::size_t size = size_of(term());
   if (form_ == Form::winner) return 2 * std::max(size, size_of(index.dtype()));
-  return form_ == Form::product || form_ == Form::complex_product ? 2 * size : size;
+  return form_ == Form::plain || form_ == Form::sum ? size : 2 * size;
 }
 
 std::string Monoid::fold_source(IndexType index) const {
@@ -87,17 +87,15 @@ std::string Monoid::fold_source(IndexType index) const {
     text += weight_function(name_, "neutral_term", neutral_, type_);
   }
   if (is_real(term())) text += formatted("const LARGEST = {};\n", largest_literal(term()));
+  if (form_ == Form::logarithms) return text.append(kernel_file("monoid_log.wgsl"));
   if (form_ == Form::winner) {
     text += alias_line("Word", value_bytes(index) == 16 ? "u64" : "u32");
     text += kernel_file("monoid_winner.wgsl");
   } else {
     text += kernel_file(form_ == Form::product ? "monoid_product.wgsl" : "monoid_plain.wgsl");
   }
-  if (form_ != Form::sum && form_ != Form::logarithms) {
-    return text.append(kernel_file("carry_plain.wgsl"));
-  }
-  text += switch_line("LOGARITHMS", form_ == Form::logarithms);
-  return text.append(kernel_file("pair.wgsl")).append(kernel_file("carry_pair.wgsl"));
+  if (form_ != Form::sum) return text.append(kernel_file("carry_plain.wgsl"));
+  return text.append(kernel_file("pair.wgsl")).append(kernel_file("carry_sum.wgsl"));
 }
 
 std::string Monoid::source(const Sequence& sequence, IndexType index, std::optional<DType> from,

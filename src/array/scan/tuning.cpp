@@ -21,7 +21,6 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
     // On a processor, idle lanes and barriers cost as much as work does, and each thread starts on
     // a stretch of workgroups of its own.
     most = std::min(most, 64);
-    tuning.patience = 64;
     tuning.tickets = true;
     tuning.lanes_per_unit = 256;
     tuning.segment_groups_per_unit = tuning.sort_groups_per_unit = 4;
@@ -29,6 +28,7 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
   }
   if (device.kind == DeviceKind::software) {
     // A software driver takes seconds to compile the unrolled loops over a large tile.
+    tuning.patience = 64;
     tuning.scan_bytes = 32;
     tuning.segment_bytes = 16;
     tuning.sort_items = 4;

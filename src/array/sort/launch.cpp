@@ -157,7 +157,7 @@ class RadixSort {
   void run_pass(std::size_t pass, const Sequence& keys, const RawBuffer& columns,
                 const Stage& to) const {
     const Number params[] = {index_(split_.length), index_(span_), index_(spans_),
-                             index_(split_.inner), 8 * pass};
+                             index_(split_.inner),  8 * pass,      1};
     const std::vector<Number> walk = keys.walk(index_);
     const std::vector<Argument> common{{"params", std::span<const Number>(params)},
                                        {"walk", std::span<const Number>(walk)},

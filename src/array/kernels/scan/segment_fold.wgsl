@@ -234,8 +234,10 @@ fn fold_segments(@builtin(workgroup_id) group: vec3u, @builtin(subgroup_id) subg
     bounds[lane] = segment_at(select(start, stop, lane == 1));
   }
   let segments = workgroupUniformLoad(&bounds);
+  // The bound ends the work even if the offsets were changed after their check.
   let span = Span(number, Index(group.x) % params.batches, segments[0], segments[1],
-                  offset(0) + start - segments[0], offset(0) + stop - segments[1]);
+                  offset(0) + start - segments[0],
+                  min(offset(0) + stop - segments[1], params.length));
   fold_span(span, subgroup, member);
   if span.head < span.tail {
     join_pieces(span, span.head, lane);

@@ -12,6 +12,7 @@ const DIGITS = 256u;
 const SUBGROUPS = GROUP / WIDTH;
 const SHARE = WIDTH * ITEMS;
 const TILE = GROUP * ITEMS;
+const COUNTERS = SUBGROUPS * DIGITS;
 // The digits that a lane keeps the books for.
 const OWNED = (DIGITS + GROUP - 1) / GROUP;
 
@@ -21,6 +22,7 @@ struct Params {
   spans: Index,
   inner: Index,  // The output's stride along a row.
   shift: u32,
+  one: u32,  // Compilers make a test of a constant bit into a shift, a mask and a comparison.
 }
 
 var<uniform> params: Params;
@@ -29,7 +31,7 @@ var<storage, read_write> counts: array<Index>;
 var<storage> running_counts: array<Index>;
 
 // By subgroup and digit: first how many keys of the tile it has, then where in the tile they go.
-var<workgroup> counters: array<atomic<u32>, SUBGROUPS * DIGITS>;
+var<workgroup> counters: array<atomic<u32>, COUNTERS>;
 var<workgroup> subgroup_totals: array<u32, SUBGROUPS>;
 var<workgroup> staged_keys: array<Key, TILE>;
 // For each digit, how much further on its keys are in the row than in the sorted tile.
@@ -130,17 +132,17 @@ fn first_places(span: Span, subgroup: u32, member: u32) -> array<Index, OWNED> {
 }
 
 // How many keys before this one in the subgroup's share have its digit.
-fn rank_in_share(digit: u32, subgroup: u32, member: u32) -> u32 {
-  var peers = members_where(true);
+fn rank_in_share(digit: u32, counter: u32, member: u32) -> u32 {
+  var peers = ~Members(0) >> (max(WIDTH, 32) - WIDTH);
   for (var bit = 0u; bit < 8; bit++) {
-    let is_set = (digit & (1u << bit)) != 0;
+    let is_set = (digit & (params.one << bit)) != 0;
     peers &= members_where(is_set) ^ select(~Members(0), 0, is_set);
   }
   let leader = u32(firstLeadingBit(peers));
   let ahead = u32(countOneBits(peers & ((Members(1) << member) - 1)));
   var earlier = 0u;
   if member == leader {
-    earlier = atomicAdd(&counters[subgroup * DIGITS + digit], ahead + 1);
+    earlier = atomicAdd(&counters[counter], ahead + 1);
   }
   return subgroupShuffle(earlier, leader) + ahead;
 }
@@ -170,20 +172,41 @@ fn assign_slots(places: ptr<function, array<Index, OWNED>>, subgroup: u32, membe
   }
 }
 
-// Writes the sorted tile's first `count` keys to their places.
-fn scatter_tile(row: Index, count: u32, lane: u32) {
-  var start = row * params.length;
-  if STRIDED {
-    start = row / params.inner * params.length * params.inner + row % params.inner;
-  }
+// Sorts the `count` keys of the tile that starts at column `first` into workgroup memory.
+fn stage_tile(keys: Keys, row: Index, first: Index, count: u32,
+              places: ptr<function, array<Index, OWNED>>, subgroup: u32, member: u32) {
+  let own = subgroup * SHARE + member;
+  // A key's digit; then its counter below its rank; then its slot.
+  var tags: array<u32, ITEMS>;
   @unroll for (var k = 0u; k < ITEMS; k++) {
-    let slot = k * GROUP + lane;
-    let key = staged_keys[slot];
-    let column = displacements[digit_of(key)] + Index(slot);
-    if slot < count {
-      store(start + column * select(1, params.inner, STRIDED), key, slot);
+    tags[k] = digit_of(keys[k]);
+  }
+  if count < TILE {
+    @unroll for (var k = 0u; k < ITEMS; k++) {
+      tags[k] = select(DIGITS - 1, tags[k], own + k * WIDTH < count);
     }
   }
+  @unroll for (var k = 0u; k < ITEMS; k++) {
+    let counter = (subgroup % SUBGROUPS) * DIGITS + tags[k];
+    tags[k] = counter + rank_in_share(tags[k], counter, member) * COUNTERS;
+  }
+  workgroupBarrier();
+  assign_slots(places, subgroup, member);
+  workgroupBarrier();
+  @unroll for (var k = 0u; k < ITEMS; k++) {
+    tags[k] = atomicLoad(&counters[tags[k] % COUNTERS]) + tags[k] / COUNTERS;
+  }
+  @unroll for (var k = 0u; k < ITEMS; k++) {
+    staged_keys[tags[k]] = keys[k];
+    stage_index(tags[k], row, first + Index(min(own + k * WIDTH, count - 1)));
+  }
+}
+
+// Writes a key of the sorted tile to its place in the row that starts at `start`.
+fn scatter(start: Index, slot: u32) {
+  let key = staged_keys[slot];
+  let column = displacements[digit_of(key)] + Index(slot);
+  store(start + column * select(1, params.inner, STRIDED), key, slot);
 }
 
 @compute @workgroup_size(GROUP)
@@ -192,32 +215,31 @@ fn move_keys(@builtin(workgroup_id) group: vec3u, @builtin(subgroup_id) subgroup
   let span = span_of(group.x);
   let lane = subgroup * WIDTH + member;
   let own = subgroup * SHARE + member;
+  var start = span.row * params.length;
+  if STRIDED {
+    start = span.row / params.inner * params.length * params.inner + span.row % params.inner;
+  }
   var keys = load(span, span.first + Index(own));
   var places = first_places(span, subgroup, member);
   for (var first = span.first; first < span.end; first += Index(TILE)) {
     let count = u32(min(span.end - first, Index(TILE)));
-    // A key's digit, and then its rank too. What is past the end sorts last.
-    var tags: array<u32, ITEMS>;
-    @unroll for (var k = 0u; k < ITEMS; k++) {
-      tags[k] = select(DIGITS - 1, digit_of(keys[k]), own + k * WIDTH < count);
-      tags[k] += rank_in_share(tags[k], subgroup, member) * DIGITS;
-    }
-    workgroupBarrier();
-    assign_slots(&places, subgroup, member);
-    workgroupBarrier();
-    @unroll for (var k = 0u; k < ITEMS; k++) {
-      let slot = atomicLoad(&counters[subgroup * DIGITS + tags[k] % DIGITS]) + tags[k] / DIGITS;
-      staged_keys[slot] = keys[k];
-      stage_index(slot, span.row, min(first + Index(own + k * WIDTH), span.end - 1));
-    }
+    stage_tile(keys, span.row, first, count, &places, subgroup, member);
     if first + Index(TILE) < span.end {
       keys = load(span, first + Index(TILE + own));
     }
     workgroupBarrier();
-    for (var j = 0u; j < DIGITS / WIDTH; j++) {
+    for (var j = 0u; j < COUNTERS / GROUP; j++) {
       atomicStore(&counters[j * GROUP + lane], 0u);
     }
-    scatter_tile(span.row, count, lane);
+    if count == TILE {
+      @unroll for (var k = 0u; k < ITEMS; k++) {
+        scatter(start, k * GROUP + lane);
+      }
+    } else {
+      for (var slot = lane; slot < count; slot += GROUP) {
+        scatter(start, slot);
+      }
+    }
     workgroupBarrier();
   }
 }
