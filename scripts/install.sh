@@ -64,6 +64,7 @@ install_vulkan_driver() {
   compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' >/dev/null || missing+=(mesa-vulkan-drivers)
   [[ -e /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ]] ||
     missing+=(vulkan-validationlayers)
+  have glslangValidator || missing+=(glslang-tools)
   install_packages "${missing[@]}"
 }
 

@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import shutil
 import struct
 import subprocess
 
@@ -167,6 +168,15 @@ def test_a_module_without_names_is_bound_by_number(
         weft("run", weft.write("bare.spv", stripped), *values, "--print", "binding1").stdout
         == "3.0 6.0\n"
     )
+
+
+@pytest.mark.parametrize("flags", ["vulkan1.0", "vulkan1.3", "vulkan1.2 -gVS"])
+def test_modules_of_every_version_run(weft: Weft, vulkan: list[str], flags: str) -> None:
+    if shutil.which("glslangValidator") is None:
+        pytest.skip("glslangValidator is not installed")
+    command = ["glslangValidator", weft.write("k.comp", GLSL), "-o", "k.spv", "--target-env"]
+    subprocess.run([*command, *flags.split()], cwd=weft.folder, capture_output=True, check=True)
+    assert_agrees(scaled(weft, "k.spv", *vulkan), SOURCE * np.float32(2.5))
 
 
 def test_a_table_takes_its_buffers_by_number(weft: Weft, vulkan: list[str]) -> None:

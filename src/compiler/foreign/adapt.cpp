@@ -194,13 +194,21 @@ void offset_grid(Binary& binary, const Reflection& reflection) {
 Adapted adapt(const Words& words, const std::string& file, const Reflection& reflection,
               const Adaptation& adaptation) {
   Binary binary(words, file);
-  binary.version = std::min(binary.version, version_1_5);
+  const bool is_newer = binary.version > version_1_5;
+  if (is_newer) binary.version = version_1_5;
+  for (const Instruction& global : binary.globals) {
+    if (global.op == spv::OpVariable && global.operands[0] == spv::StorageClassWorkgroup &&
+        global.operands.size() > 1) {
+      binary.unsupported("initializers of shared variables");
+    }
+  }
   spell_out_workgroup_size(binary);
-  clamp_table_indices(binary, resize_tables(binary, reflection, renumber(binary, reflection)));
+  const auto tables = resize_tables(binary, reflection, renumber(binary, reflection));
+  clamp_table_indices(binary, tables);
   if (adaptation.drops_non_uniform) drop_non_uniform(binary);
   if (adaptation.split_grid) offset_grid(binary, reflection);
   Adapted adapted{binary.words()};
-  if (adapted.words != words) validate(adapted.words, file, 2);
+  if (is_newer || adaptation.split_grid || !tables.empty()) validate(adapted.words, file, 2);
   for (const Instruction& one : binary.preamble) {
     if (one.op == spv::OpCapability) adapted.capabilities.push_back(one.operands[0]);
   }

@@ -85,16 +85,33 @@ void set_defaults(Binary& binary, std::span<const Override> overrides) {
   }
 }
 
+bool is_non_semantic_set(const Instruction& instruction) {
+  return instruction.op == spv::OpExtInstImport && instruction.text(0).starts_with("NonSemantic.");
+}
+
 bool needs_freezing(const Binary& binary) {
   const auto is_unfrozen = [](const Instruction& one) {
     return (one.op >= spv::OpSpecConstantTrue && one.op <= spv::OpSpecConstantOp) ||
            one.op == spv::OpDecorationGroup || one.op == spv::OpDecorateString ||
-           one.op == spv::OpMemberDecorateString ||
-           (one.op == spv::OpExtInstImport && one.text(0).starts_with("NonSemantic."));
+           one.op == spv::OpMemberDecorateString || is_non_semantic_set(one);
   };
   return std::ranges::any_of(binary.preamble, is_unfrozen) ||
          std::ranges::any_of(binary.annotations, is_unfrozen) ||
          std::ranges::any_of(binary.globals, is_unfrozen);
+}
+
+// SPIRV-Tools has a pass for this, which crashes on glslang's debug information (as of 2023.1).
+Words without_non_semantic(Binary& binary) {
+  std::set<Id> sets;
+  std::erase_if(binary.preamble, [&](const Instruction& one) {
+    return is_non_semantic_set(one) && sets.insert(one.result).second;
+  });
+  for (Instructions* section : {&binary.globals, &binary.code}) {
+    std::erase_if(*section, [&](const Instruction& one) {
+      return one.op == spv::OpExtInst && sets.contains(one.operands[0]);
+    });
+  }
+  return binary.words();
 }
 
 [[noreturn]] void refuse_target(const Source& source, Language language) {
@@ -110,7 +127,7 @@ Module load_module(const Source& source, Language language, const KernelOptions&
   std::optional<Binary> binary(std::in_place, words, source.file);
   set_defaults(*binary, options.overrides);
   if (needs_freezing(*binary)) {
-    words = freeze(binary->words(), source.file);
+    words = freeze(without_non_semantic(*binary), source.file);
     binary.emplace(words, source.file);
   }
   return {std::move(words), reflect(*binary, find_entry(*binary, options.entry))};
