@@ -12,6 +12,7 @@
 #include "cli/console.hpp"
 #include "cli/status.hpp"
 #include "weft/notice.hpp"
+#include "weft/vendor.hpp"
 
 namespace weft::cli {
 namespace {
@@ -118,6 +119,9 @@ class CommandLine {
     add_device(command, session.device);
     add_optional(command, "--memory", session.memory, "Cap the device memory used, as 512M or 2G")
         ->type_name("BYTES");
+    command.add_flag_callback(
+        "--no-vendor", [] { allow_vendor_libraries(false); },
+        "Do not call cuBLAS, cuFFT or OpenBLAS (as $WEFT_VENDOR=off)");
     command.add_flag("--explain", session.explain, "Say on standard error what ran, and how fast");
   }
 

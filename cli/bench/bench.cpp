@@ -8,6 +8,7 @@
 #include "base/format.hpp"
 #include "cli/bench/cpu_rows.hpp"
 #include "cli/bench/peers.hpp"
+#include "cli/bench/product_rows.hpp"
 #include "cli/bench/results.hpp"
 #include "cli/bench/timing.hpp"
 #include "cli/bench/workload.hpp"
@@ -36,6 +37,7 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
   }
   if (vulkan) rows.push_back(relay_row(sizes));
   if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
+  for (Row& row : product_rows(backend, sizes)) rows.push_back(std::move(row));
   return rows;
 }
 

@@ -34,6 +34,7 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
             {"numexpr", "cpu_peers.py", all},
             {"jax", "cpu_peers.py", all},
             {"torch", "cpu_peers.py", all},
+            {"numpy", "product_peers.py", {"product_f32", "product_f64"}},
             {"pocl", "pocl_peer.py", {"nbody", "matmul", "stencil", "histogram", "mandelbrot"}}};
   }
   const std::vector<std::string_view> arrays{"add",      "chain",       "distance",
@@ -44,7 +45,12 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
             "sort", "argsort", "segment_min"}},
           {"torch", "array_peers.py", arrays},
           {"jax", "array_peers.py", arrays},
-          {"cupy", "array_peers.py", arrays}};
+          {"cupy", "array_peers.py", arrays},
+          {"torch",
+           "product_peers.py",
+           {"product_f32", "product_f64", "product_f16", "product_bf16", "product_tf32",
+            "product_relu", "product_tropical"}},
+          {"jax", "product_peers.py", {"product_tropical"}}};
 }
 
 std::optional<std::string> find_peer(const std::string& file) {

@@ -96,7 +96,7 @@ class Products : public ArraysOnDevice {
         tilings_for(device.info(), arrays::Product(arithmetic, std::array{large, large}));
     if (is_gpu()) return all;
     all.resize(1);
-    if (GetParam() != "check") all.push_back({Method::tiles, 32, 32, 8, 4, 4});
+    if (GetParam() == "cpu") all.push_back({Method::tiles, 32, 32, 8, 4, 4});
     if (GetParam() == "check") all.push_back({Method::panels, 8, 64, 1, 4, 2});
     // lavapipe takes minutes to compile matrices that it has no units for.
     if (type != DType::f16 || GetParam() == "vulkan") return all;
@@ -105,29 +105,29 @@ class Products : public ArraysOnDevice {
     return all;
   }
 
-  std::mt19937 random{1};
-};
-INSTANTIATE_TEST_SUITE_P(On, Products, every_device(), device_name);
-
-TEST_P(Products, EveryKernelIsRightInEveryOrientationAndAtTheEdges) {
-  for (const DType type : {DType::f32, DType::f16, DType::bf16, DType::f64}) {
-    if (!is_gpu() && type != DType::f16) continue;
+  // In both orientations, with tiles and slices that end beyond the matrices.
+  void try_every_kernel(DType type) {
     for (const Tiling& tiling : tilings(type)) {
       arrays::force_product_choice(arrays::Choice{tiling});
-      // Each factor is read where it lies in two of these, and is packed in the last.
-      for (int form = 0; form < 3; ++form) {
-        if (is_gpu() && form == 2 && tiling.rows > 64 && tiling.method != Method::workgroups)
-          continue;
+      // The factors are read where they lie in two of the forms, and are packed in the last.
+      for (int form = is_gpu() || type == DType::f16 ? 0 : 2; form < 3; ++form) {
         const int edge = form == 2 ? 3 : 8;
         const std::int64_t depth = (is_gpu() ? 6 * 64 : tiling.depth * (tiling.stages - 1)) + edge;
         const Array a = matrix(type, tiling.rows + edge, depth, form == 1);
         const Array b = matrix(type, depth, tiling.columns + edge, form != 0);
-        EXPECT_TRUE(agree(matmul(a, b), reference(a, b)))
-            << tiling.name() << " " << name_of(type) << " form " << form;
+        EXPECT_TRUE(agree(matmul(a, b), reference(a, b))) << tiling.name() << ", form " << form;
       }
     }
   }
-}
+
+  std::mt19937 random{1};
+};
+INSTANTIATE_TEST_SUITE_P(On, Products, every_device(), device_name);
+
+TEST_P(Products, EveryKernelIsRightInF32) { try_every_kernel(DType::f32); }
+TEST_P(Products, EveryKernelIsRightInF64) { try_every_kernel(DType::f64); }
+TEST_P(Products, EveryKernelIsRightInF16) { try_every_kernel(DType::f16); }
+TEST_P(Products, EveryKernelIsRightInBf16) { try_every_kernel(DType::bf16); }
 
 TEST_P(Products, AnyShapeStrideAndBatchGivesTheReference) {
   const auto length = [&] { return static_cast<std::int64_t>(1 + random() % 21); };

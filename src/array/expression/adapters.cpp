@@ -1,4 +1,5 @@
 #include "array/expression/adapters.hpp"
+#include "base/format.hpp"
 
 namespace weft::expression {
 
@@ -30,6 +31,17 @@ Array converted(const Array& x, const Call& call, std::size_t position) {
 
 DType dtype_or(const Call& call, std::size_t position, DType otherwise) {
   return call.get_or(position, to_dtype, otherwise);
+}
+
+Semiring to_semiring(const Value& value, std::string_view role) {
+  const Sequence* parts = value.as<Sequence>();
+  if (parts == nullptr) return Semiring::named(to_text(value, role));
+  if (parts->items.size() != 4) {
+    fail(ErrorCode::invalid_argument, "{} must be a name or (zero, one, plus, times), not {} items",
+         role, parts->items.size());
+  }
+  return {"custom", to_number(parts->items[0], role), to_number(parts->items[1], role),
+          std::string(to_text(parts->items[2], role)), std::string(to_text(parts->items[3], role))};
 }
 
 }  // namespace weft::expression

@@ -5,6 +5,7 @@
 
 #include "array/expression/functions.hpp"
 #include "weft/ops.hpp"
+#include "weft/semiring.hpp"
 
 // The signatures and the arguments that many of NumPy's functions share.
 
@@ -27,5 +28,7 @@ ReduceOptions reduce_options(const Call& call, std::size_t keepdims);
 Array converted(const Array& x, const Call& call, std::size_t position);
 /// The type at `position`, if one is given.
 DType dtype_or(const Call& call, std::size_t position, DType otherwise);
+/// A semiring from its name, or from (zero, one, plus, times).
+Semiring to_semiring(const Value& value, std::string_view role);
 
 }  // namespace weft::expression

@@ -1,6 +1,6 @@
 #include <vector>
 
-#include "array/expression/functions.hpp"
+#include "array/expression/adapters.hpp"
 #include "base/format.hpp"
 #include "weft/linalg.hpp"
 
@@ -8,9 +8,8 @@ namespace weft::expression {
 namespace {
 
 Array call_matmul(const Call& call) {
-  MatmulOptions options{.tf32 = call.get_or(3, to_flag, false)};
-  if (call.given(2)) options.semiring = Semiring::named(call.get(2, to_text));
-  return matmul(call.get(0, to_array), call.get(1, to_array), options);
+  return matmul(call.get(0, to_array), call.get(1, to_array),
+                {call.find(2, to_semiring), call.get_or(3, to_flag, false)});
 }
 
 Array call_tensordot(const Call& call) {

@@ -15,18 +15,6 @@
 namespace weft::expression {
 namespace {
 
-// A name, or (zero, one, plus, times).
-Semiring to_semiring(const Value& value, std::string_view role) {
-  const Sequence* parts = value.as<Sequence>();
-  if (parts == nullptr) return Semiring::named(to_text(value, role));
-  if (parts->items.size() != 4) {
-    fail(ErrorCode::invalid_argument, "{} must be a name or (zero, one, plus, times), not {} items",
-         role, parts->items.size());
-  }
-  return {"custom", to_number(parts->items[0], role), to_number(parts->items[1], role),
-          std::string(to_text(parts->items[2], role)), std::string(to_text(parts->items[3], role))};
-}
-
 // From three arguments, starting at `first`.
 ScanOptions scan_options(const Call& call, std::size_t first) {
   return {call.find(first, to_axis), call.find(first + 1, to_dtype),

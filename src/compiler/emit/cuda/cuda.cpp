@@ -229,6 +229,10 @@ class CudaPrinter final : Printer {
     if (is_async_copy(node)) return node.op == Op::load_run ? type_name(run) + "{}" : copy(node);
     const bool is_packed = run.stride < 4 && run.size >= 4;
     if (!node.operands[0]->type->element->is_runtime_array()) operands[0] += ".at";
+    if (node.operands[0]->type->space == Space::workgroup) {
+      operands[0] = formatted("near_run<{}>({}, {})", run.count, operands[0], bare(operands[1]));
+      operands[1] = "0";
+    }
     return formatted("{}<{}, {}>({})", name_of(node.op),
                      is_packed ? "u32" : name_of(run.element->scalar), run.count,
                      comma_separated(operands));

@@ -18,3 +18,10 @@ __device__ inline void store_run(T* elements, Index run, array<T, N> values) {
   memcpy(&stored, &values, sizeof values);
   reinterpret_cast<words<Word, N * sizeof(T)>*>(elements)[run] = stored;
 }
+
+// Where a run of workgroup memory starts. With the bytes counted in 32 bits, a constant part of the
+// index becomes part of the instruction.
+template <int N, class T>
+__device__ inline T* near_run(T* elements, u32 run) {
+  return (T*)((u8*)elements + run * u32(N * sizeof(T)));
+}
