@@ -86,6 +86,7 @@ class Signals : public ArraysOnDevice {
   }
 
   void check_random_line(std::int64_t n);
+  void check_long_line(int n);
   void check_random_convolution(const Shape& most_a, const Shape& most_v);
 
  private:
@@ -285,42 +286,37 @@ TEST(FourierPlans, EveryLengthIsSplitIntoLinesThatFitAWorkgroup) {
   }
 }
 
-// Element `k` of the transform of one line, with roots from two tables.
-Complex one_sum(const std::vector<std::complex<float>>& x, std::int64_t k) {
-  const auto n = std::ssize(x);
-  const auto root = [&](std::int64_t j) {
-    return std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(j * k % n) / n);
-  };
-  Points near_roots(1024);
-  for (int j = 0; j < 1024; ++j) near_roots[j] = root(j);
-  Complex total;
-  for (std::int64_t first = 0; first < n; first += 1024) {
-    Complex part;
-    for (std::int64_t j = first; j < std::min(n, first + 1024); ++j) {
-      part += Complex(x[j]) * near_roots[j - first];
+// A few impulses have a spectrum that is known everywhere, and random points must come back.
+void Signals::check_long_line(int n) {
+  allow_vendor_libraries(false);
+  std::vector<std::complex<float>> impulses(n);
+  std::vector<std::int64_t> places{1, n - 1};
+  for (int i = 0; i < 6; ++i) places.push_back(below(n));
+  for (const std::int64_t place : places) impulses[place] += 1;
+  const auto spectrum = fft(Array(impulses)).to_vector<std::complex<float>>();
+  for (int k = 0; k < n; k += 1 + below(n / 1000)) {
+    Complex expected;
+    for (const std::int64_t j : places) {
+      expected += std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(j * k % n) / n);
     }
-    total += part * root(first);
+    ASSERT_LT(std::abs(Complex(spectrum[k]) - expected), 5e-6) << n << ", " << k;
   }
-  return total;
+  const Array ramp = arange(0, n, 1, DType::f64);
+  const Array x = astype(make_complex(sin(ramp * ramp), cos(ramp * ramp * 3)), DType::c64).eval();
+  EXPECT_LT(max(abs(ifft(fft(x)) - x)).item<float>(), 4e-6) << n;
 }
 
-TEST_P(LargeSignals, LengthsAtWhichThePlanChangesAreRight) {
-  allow_vendor_libraries(false);
-  for (const int n : {1 << 14, 1 << 15, 1 << 21, 1 << 23, 8191, 8209, 1009 * 1024, 1'000'003}) {
-    const Array x = dense({n}, DType::c64);
-    const auto values = x.to_vector<std::complex<float>>();
-    const Array spectrum = fft(x);
-    const Points actual = points_of(spectrum);
-    for (const int k : {0, 1, n / 3, n - 1, below(n), below(n)}) {
-      EXPECT_LT(std::abs(actual[k] - one_sum(values, k)), 2e-6 * std::sqrt(n)) << n << ", " << k;
-    }
-    EXPECT_TRUE(near(ifft(spectrum), points_of(x), 1e-6)) << n;
-  }
+TEST_P(LargeSignals, PowersOfTwoAtWhichThePlanChangesAreRight) {
+  for (const int bits : {14, 15, 21, 23}) check_long_line(1 << bits);
+}
+
+TEST_P(LargeSignals, SoAreLengthsWithLargePrimes) {
+  for (const int n : {8191, 8209, 1009 * 1024, 1'000'003}) check_long_line(n);
 }
 
 TEST_P(LargeSignals, TheVendorsLibraryGivesTheSameResults) {
   for (const DType type : {DType::c64, DType::f32, DType::c128, DType::f64}) {
-    const Array x = dense({3, 37, 100}, type)[Slice{.start = 1}];
+    const Array x = dense({3, 30, 100}, type)[Slice{.start = 1}];
     const bool real = type == DType::f32 || type == DType::f64;
     const auto transform = [&](bool allowed) {
       allow_vendor_libraries(allowed);

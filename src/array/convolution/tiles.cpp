@@ -23,6 +23,8 @@ std::int64_t parts_in(std::int64_t length, std::int64_t part) { return (length -
 // The kernel's constants.
 struct Tiling {
   bool flat = false;
+  bool one_block = false;
+  bool resumes = false;  // Whether the blocks may take several dispatches.
   int width = 32;
   int strips = 2;
   int run = 8;
@@ -46,12 +48,14 @@ Tiling tiling_for(const AdapterInfo& device, const Placed& signal, const Placed&
   Tiling tiling{.flat = signal.shape[0] == 1 && taps.shape[0] == 1, .run = std::max(32 / size, 4)};
   if (device.kind == DeviceKind::discrete_gpu || device.kind == DeviceKind::integrated_gpu) {
     tiling.width = tiling.flat ? 32 : 64;
-    tiling.strips = 4;
+    tiling.strips = tiling.flat ? 4 : 2;
     tiling.run = 64 / size;
   }
   tiling.block_columns = tiling.flat ? tiling.width : taps.shape[1] <= 8 ? 8 : 16;
   const std::int64_t rows = tiling.rows(taps.shape);
   tiling.block_rows = static_cast<int>(parts_in(rows, parts_in(rows, most_block_rows)));
+  tiling.one_block = rows <= most_block_rows && tiling.columns(taps.shape) <= tiling.block_columns;
+  tiling.resumes = !tiling.one_block && device.limits.loop_iterations != 0;
   while (tiling.strips > 1 &&
          (tiling.workgroup_cells() * size > device.limits.workgroup_bytes ||
           tiling.width * tiling.strips > static_cast<int>(device.limits.workgroup_invocations))) {
@@ -64,11 +68,12 @@ std::string prelude_for(DType type, const Tiling& tiling, bool wide, bool mends)
   return formatted(
       "alias Value = {};\nalias Index = {};\nconst FLAT = {};\nconst MENDS = {};\n"
       "const WIDTH = {};\nconst STRIPS = {};\nconst RUN = {};\n"
-      "const BLOCK_COLUMNS = {};\nconst BLOCK_ROWS = {};\n"
+      "const BLOCK_COLUMNS = {};\nconst BLOCK_ROWS = {};\nconst ONE_BLOCK = {};\nconst RESUMES = "
+      "{};\n"
       "fn product(a: Value, b: Value) -> Value {{ return {}; }}\n"
       "fn is_finite(a: Value) -> bool {{ return all(a - a == Value()); }}\n",
       wgsl_name(type), wide ? "u64" : "u32", tiling.flat, mends, tiling.width, tiling.strips,
-      tiling.run, tiling.block_columns, tiling.block_rows,
+      tiling.run, tiling.block_columns, tiling.block_rows, tiling.one_block, tiling.resumes,
       is_complex(type) ? "a.x * b + a.y * Value(-b.y, b.x)" : "a * b");
 }
 

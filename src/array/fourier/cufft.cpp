@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "array/fourier/lengths.hpp"
 #include "array/fourier/recent.hpp"
 #include "array/graph/types.hpp"
 #include "base/format.hpp"
@@ -144,13 +145,23 @@ bool has_powers_of_two(const Problem& problem) {
   });
 }
 
+// Weft's chirps are faster than cuFFT's, and than its large radices where those are all it has.
+bool has_large_prime(const Problem& problem) {
+  constexpr std::int64_t greatest_quick_radix = 31;
+  constexpr std::int64_t greatest_radix = 127;
+  return std::ranges::any_of(problem.lengths, [](Long length) {
+    const std::int64_t prime = factors_of(length)[0];
+    return prime > (prime == length ? greatest_quick_radix : greatest_radix);
+  });
+}
+
 }  // namespace
 
 bool run_cufft(const Device& device, const Steps& steps, const Placed& input,
                const RawBuffer& output) {
   if (device.info().backend != Backend::cuda || !vendor_libraries_allowed()) return false;
   const std::optional<Problem> problem = problem_of(device, steps, input);
-  if (!problem) return false;
+  if (!problem || has_large_prime(*problem)) return false;
   static const std::optional<Api> api = load_api();
   if (!api) return false;
   // Never destroyed, as a global array may be evaluated after `main` has returned.

@@ -29,13 +29,24 @@ bool continues(const LineAxis& inner, const LineAxis& outer) {
          outer.sink_position == inner.length * inner.sink_position;
 }
 
+// Lines that repeat are no reason to load across them.
+std::int64_t source_gap(const LineAxis& axis) {
+  return axis.source_offset == 0 ? INT64_MAX : std::abs(axis.source_offset);
+}
+
+std::int64_t sink_gap(const LineAxis& axis) { return std::abs(axis.sink_offset); }
+
 // The lines of a pass, numbered so that neighbouring lanes reach neighbouring memory at both ends.
 class Lines {
  public:
-  Lines(const Transform& transform, const Pass& pass)
-      : source_unit_(transform.source.stride * elements_per_point(transform.source)),
-        sink_unit_(transform.sink.stride * elements_per_point(transform.sink)) {
+  Lines(const Transform& transform, const Pass& pass) {
+    const std::int64_t source_unit = transform.source.stride * elements_per_point(transform.source);
+    const std::int64_t sink_unit = transform.sink.stride * elements_per_point(transform.sink);
     std::vector<LineAxis> all = pass.axes;
+    for (LineAxis& axis : all) {
+      axis.source_offset += axis.source_position * source_unit;
+      axis.sink_offset += axis.sink_position * sink_unit;
+    }
     for (std::size_t axis = 0; axis < transform.batch.size(); ++axis) {
       all.push_back({transform.batch[axis], transform.source.walk.strides[axis],
                      transform.sink.walk.strides[axis]});
@@ -45,12 +56,11 @@ class Lines {
       axes.emplace_back();
       return;
     }
-    std::ranges::stable_sort(all, {}, [&](const LineAxis& axis) { return sink_gap(axis); });
-    const auto nearest =
-        std::ranges::min_element(all, {}, [&](const LineAxis& axis) { return source_gap(axis); });
-    loads_across = source_gap(*nearest) < std::abs(source_unit_ * pass.source_step);
+    std::ranges::stable_sort(all, {}, sink_gap);
+    const auto nearest = std::ranges::min_element(all, {}, source_gap);
+    loads_across = source_gap(*nearest) < std::abs(source_unit * pass.source_step);
     if (loads_across) std::rotate(all.begin(), nearest, nearest + 1);
-    stores_across = sink_gap(all[0]) < std::abs(sink_unit_ * pass.sink_step);
+    stores_across = sink_gap(all[0]) < std::abs(sink_unit * pass.sink_step);
     for (const LineAxis& axis : all) {
       count *= axis.length;
       if (!axes.empty() && continues(axes.back(), axis)) {
@@ -61,23 +71,10 @@ class Lines {
     }
   }
 
-  std::vector<LineAxis> axes;  // The fastest first.
+  std::vector<LineAxis> axes;  // The fastest first. Their offsets include their positions.
   std::int64_t count = 1;
   bool loads_across = false;
   bool stores_across = false;
-
- private:
-  // Lines that repeat are no reason to load across them.
-  std::int64_t source_gap(const LineAxis& axis) const {
-    const std::int64_t gap = std::abs(axis.source_offset + axis.source_position * source_unit_);
-    return gap == 0 ? INT64_MAX : gap;
-  }
-  std::int64_t sink_gap(const LineAxis& axis) const {
-    return std::abs(axis.sink_offset + axis.sink_position * sink_unit_);
-  }
-
-  std::int64_t source_unit_;
-  std::int64_t sink_unit_;
 };
 
 PassForm form_of(const Transform& transform, const Pass& pass, const Lines& lines,
@@ -85,10 +82,14 @@ PassForm form_of(const Transform& transform, const Pass& pass, const Lines& line
   const End& source = transform.source;
   const End& sink = transform.sink;
   const auto points = static_cast<int>(points_for(pass.length, tuning));
+  const bool together = points % tuning.whole_line != 0 && points > tuning.whole_line &&
+                        points * tuning.lines_across <= tuning.capacity &&
+                        lines.count >= tuning.lines_across;
   const bool halved = source.form == Form::hermitian || source.form == Form::folded;
   return {
       .precision = transform.precision,
-      .line = {points, points != pass.length, lines.loads_across, lines.stores_across},
+      .line = {points, points != pass.length, together || lines.loads_across,
+               together || lines.stores_across},
       .source = form_of(source, halved ? transform.real_length / 2 + 1
                                        : transform.length * elements_per_point(source)),
       .sink = form_of(sink, transform.length * elements_per_point(sink)),
@@ -127,8 +128,12 @@ Scalars parameters(const Transform& transform, const Pass& pass, const Lines& li
 
 void run_pass(const Device& device, const Transform& transform, const Pass& pass) {
   const Lines lines(transform, pass);
-  const PassForm form =
-      form_of(transform, pass, lines, tuning_for(device.info(), transform.precision));
+  Tuning tuning = tuning_for(device.info(), transform.precision);
+  // Folding loads four numbers for each point, which takes registers too.
+  if (transform.source.form == Form::folded) {
+    tuning.radix = std::min(tuning.radix, tuning.light_radix);
+  }
+  const PassForm form = form_of(transform, pass, lines, tuning);
   const PassKernel compiled = pass_kernel(device, form);
   const Roots roots = roots_of(device, transform.precision, pass.root_order);
   const Chirp chirp =

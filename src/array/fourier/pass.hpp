@@ -8,7 +8,7 @@
 namespace weft::arrays::fourier {
 
 /// An axis that numbers the lines of a pass, with what a step along it adds to where a line starts:
-/// elements of memory, and positions of the transformed axis.
+/// positions of the transformed axis, and further elements of memory.
 struct LineAxis {
   std::int64_t length = 1;
   std::int64_t source_offset = 0;

@@ -21,13 +21,16 @@ int power_of_two_within(int number) {
 // Short lines are split all the same, so that a team's access covers a whole 32-byte sector.
 int most_radix(const LineForm& form, const Tuning& tuning) {
   if (form.loads_across && form.stores_across) return tuning.radix;
-  return std::min(tuning.radix, std::max(form.points / 4, 4));
+  const bool is_light = !form.loads_across && !form.stores_across &&
+                        form.points <= tuning.light_radix * tuning.most_group;
+  return std::min(is_light ? std::min(tuning.light_radix, tuning.radix) : tuning.radix,
+                  std::max(form.points / 4, 4));
 }
 
 // The team that fits the registers and idles least; of equals, the largest.
 int choose_team(int points, const std::vector<int>& radices, int most, const Tuning& tuning) {
   std::tuple<int, int, int> best{INT_MAX, 0, 0};
-  for (int team = 1; team <= std::min(most, points / radices[0]); ++team) {
+  for (int team = 1; team <= std::min(most, points / radices.back()); ++team) {
     int held = tuning.held;
     int work = 0;
     for (const int radix : radices) {

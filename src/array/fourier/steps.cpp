@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <string>
 #include <utility>
 
 #include "array/evaluation/kernel_table.hpp"
@@ -10,6 +11,7 @@
 #include "array/fourier/scalars.hpp"
 #include "array/fourier/transform.hpp"
 #include "array/graph/types.hpp"
+#include "base/format.hpp"
 
 namespace weft::arrays::fourier {
 namespace {
@@ -51,18 +53,13 @@ void unfold(const Device& device, const Steps& steps, const Step& step, const Pl
   const Roots roots = roots_of(device, steps.precision, step.length);
   Scalars parameters(wide);
   parameters.numbers({steps.inverse ? -1 : 1, roots.bits});
-  parameters.indices({count, half, count_after(spectrum.shape, step.axis)});
-  library_kernel(device, "unfold", type_prelude(steps.precision, wide),
-                 {"fft_roots.wgsl", "fft_unfold.wgsl"})
+  const std::int64_t inner = count_after(spectrum.shape, step.axis);
+  parameters.indices({count, half, inner});
+  const std::string prelude =
+      type_prelude(steps.precision, wide) + formatted("const LAST_AXIS = {};\n", inner == 1);
+  library_kernel(device, "unfold", prelude, {"fft_roots.wgsl", "fft_unfold.wgsl"})
       .run({.threads = count},
            {{"params", parameters.all()}, {"roots", roots.table}, {"output", spectrum.buffer}});
-}
-
-// Halving a real line costs a pass to unfold it, which a GPU spends only if it has to make several.
-bool is_worth_pairing(const Device& device, DType precision, const Step& step, bool strided) {
-  const int fewest = tuning_for(device.info(), precision).fewest_paired;
-  return step.length % 2 == 0 && ((fewest != 0 && step.length >= fewest) ||
-                                  !is_one_pass(device, precision, step.length, strided));
 }
 
 // An inverse transform is a forward one between two conjugates.
@@ -80,8 +77,9 @@ void run_step(const Device& device, const Steps& steps, const Step& step, const 
   transform.source.conjugate = steps.inverse && !transform.source.real;
   transform.sink.conjugate = steps.inverse && !transform.sink.real;
   const bool strided = count_after(to.shape, step.axis) > 1;
-  if (step.kind == StepKind::from_real &&
-      is_worth_pairing(device, steps.precision, step, strided)) {
+  // Halving a real line costs a pass to unfold it, which pays only if it needs several anyway.
+  if (step.kind == StepKind::from_real && step.length % 2 == 0 &&
+      !is_one_pass(device, steps.precision, step.length, strided)) {
     transform.length /= 2;
     transform.source = paired(transform.source, steps.precision, from.aligned);
     transform.sink.count = transform.length;

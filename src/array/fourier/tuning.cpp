@@ -12,7 +12,16 @@ std::optional<Tuning> forced;  // Guarded by `lock_graph`.
 
 Tuning preferred(const AdapterInfo& device, DType precision) {
   if (device.kind != DeviceKind::discrete_gpu && device.kind != DeviceKind::integrated_gpu) {
-    return {.radix = 8, .prime = 13, .held = 16, .group = 64, .capacity = 4096, .banks = 0};
+    const int lanes = std::clamp(static_cast<int>(device.subgroup_size), 8, 16);
+    return {.radix = 8,
+            .prime = 13,
+            .held = 16,
+            .group = 64,
+            .capacity = 8192,
+            .lines_across = lanes,
+            .fewest_across = lanes,
+            .banks = 0,
+            .whole_line = 64};
   }
   if (precision == DType::f32) return {};
   return {.radix = 16,

@@ -11,6 +11,7 @@ namespace weft::arrays::fourier {
 /// The numbers that shape the transforms' kernels. The defaults suit f32 on a GPU.
 struct Tuning {
   int radix = 32;         ///< The longest transform that one invocation does in its registers.
+  int light_radix = 16;   ///< The same for lines taken one by one, so that more run at once.
   int prime = 31;         ///< The greatest prime factor that needs no chirp.
   int held = 32;          ///< The points that an invocation should hold at most.
   int group = 128;        ///< The invocations that a workgroup of short lines should have.
@@ -20,7 +21,9 @@ struct Tuning {
   int lines_across = 8;   ///< Neighbouring lines to take together, where their points lie apart.
   int fewest_across = 4;  ///< If not even this many fit, such lines take several passes.
   int banks = 32;         ///< Of workgroup memory, in numbers; 0 if it has none.
-  int fewest_paired = 0;  ///< If not 0, a real line of this length is worth a pass to halve it.
+  /// Lines whose length is not a multiple of this are always taken together, if enough fit. On a
+  /// CPU, the points of such a line would not fill whole vectors.
+  int whole_line = 1;
 
   bool operator==(const Tuning&) const = default;
 };

@@ -24,7 +24,7 @@ struct Params {
   origin: Place,    // Negative numbers wrap, and so lie outside the signal.
   tiles_across: Index,
   blocks_across: Index,
-  first_block: Index,  // If not 0, the output holds the sums of the earlier ones.
+  first_block: Index,  // If not 0, which takes RESUMES, the output holds the earlier sums.
   end_block: Index,
 }
 
@@ -68,6 +68,7 @@ fn value_at(at: Place) -> Value {
   return select(Value(), signal[select(0, address(params.signal, at), inside)], inside);
 }
 
+// Every load is issued before the first value is stored, so that they take one wait.
 fn load_block(first_value: Place, first_tap: Place, lane: u32) {
   var values: array<Value, ROUNDS>;
   let own = first_value + shift(lane % WIDTH, lane / WIDTH);
@@ -75,12 +76,13 @@ fn load_block(first_value: Place, first_tap: Place, lane: u32) {
     values[round] = value_at(own + shift(0, round * STRIPS));
   }
   // The columns to the right of the tile. In one dimension they are the next row.
-  if !FLAT {
-    for (var cell = lane; cell < TILE_ROWS * BLOCK_COLUMNS; cell += GROUP) {
-      let column = WIDTH + cell % BLOCK_COLUMNS;
-      let row = cell / BLOCK_COLUMNS;
-      tile[row * PITCH + column] = value_at(first_value + shift(column, row));
-    }
+  const MARGIN_ROWS = GROUP / BLOCK_COLUMNS;
+  const MARGIN_ROUNDS = (TILE_ROWS + MARGIN_ROWS - 1) / MARGIN_ROWS;
+  var margin: array<Value, MARGIN_ROUNDS>;
+  let column = WIDTH + lane % BLOCK_COLUMNS;
+  @unroll for (var round = 0u; round < select(MARGIN_ROUNDS, 0, FLAT); round++) {
+    let row = min(lane / BLOCK_COLUMNS + round * MARGIN_ROWS, TILE_ROWS - 1);
+    margin[round] = value_at(first_value + shift(column, row));
   }
   for (var cell = lane; cell < BLOCK_CELLS; cell += GROUP) {
     let at = first_tap + shift(cell % BLOCK_COLUMNS, cell / BLOCK_COLUMNS);
@@ -88,9 +90,15 @@ fn load_block(first_value: Place, first_tap: Place, lane: u32) {
       block[cell] = taps[address(params.taps, at)];
     }
   }
-  let own_cell = lane / WIDTH * PITCH + lane % WIDTH;
+
   @unroll for (var round = 0u; round < ROUNDS; round++) {
-    tile[own_cell + round * STRIPS * PITCH] = values[round];
+    tile[(lane / WIDTH + round * STRIPS) * PITCH + lane % WIDTH] = values[round];
+  }
+  @unroll for (var round = 0u; round < select(MARGIN_ROUNDS, 0, FLAT); round++) {
+    let row = lane / BLOCK_COLUMNS + round * MARGIN_ROWS;
+    if row < TILE_ROWS {
+      tile[row * PITCH + column] = margin[round];
+    }
   }
 }
 
@@ -155,17 +163,18 @@ fn correlate(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
   let is_sound = MENDS && is_finite(estimate[params.estimate.offset]);
 
   var totals: Sums;
-  if is_sound || params.first_block != 0 {
+  if is_sound || (RESUMES && params.first_block != 0) {
     @unroll for (var r = 0u; r < RUN; r++) {
       let at = own + shift(0, r);
-      if holds(result, at) && is_sound {
+      if holds(result, at) && (is_sound || !RESUMES) {
         totals[r] = estimate[address(params.estimate, at)];
       } else if holds(result, at) {
         totals[r] = output[address(result, at)];
       }
     }
   }
-  for (var number = params.first_block; number < params.end_block && !is_sound; number++) {
+  let end = select(params.end_block, 1, ONE_BLOCK);
+  for (var number = select(params.first_block, 0, ONE_BLOCK); number < end && !is_sound; number++) {
     let first_tap = place(number % params.blocks_across * BLOCK_COLUMNS,
                           number / params.blocks_across * BLOCK_ROWS);
     load_block(corner + params.origin + first_tap, first_tap, lane);

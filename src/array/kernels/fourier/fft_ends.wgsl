@@ -10,8 +10,8 @@ const PAIRS = 2;      // A point is two neighbouring real elements.
 const FOLDED = 3;     // A Hermitian source, folded so that its transform comes out as pairs.
 
 struct End {
-  offset: Index,  // of position 0 of the first line
-  stride: Index,  // between positions
+  offset: Index,  // of the first line
+  stride: Index,  // between elements
   step: Index,    // positions between the points of a line
   count: Index,   // positions that are stored
 }
@@ -22,6 +22,7 @@ struct Axis {
   steps: Line,
 }
 
+// Where a line's first point is: in memory, and along the transformed axis.
 struct Line {
   source_offset: Index,
   sink_offset: Index,
@@ -65,10 +66,11 @@ fn find_line(number: Index) -> Line {
   return line;
 }
 
-fn element(line: Line, position: Index) -> Complex {
+// Element `number` of the transformed axis, which lies `ahead` of the line's first.
+fn element(line: Line, number: Index, ahead: Index) -> Complex {
   var value = Complex();
-  if !SOURCE_PADDED || position < params.source.count {
-    value = read(line.source_offset + position * params.source.stride);
+  if !SOURCE_PADDED || number < params.source.count {
+    value = read(line.source_offset + ahead * params.source.stride);
   }
   return Complex(value.x, fma(value.y, params.source_sign, 0));
 }
@@ -78,38 +80,40 @@ fn is_real(position: Index) -> bool {
   return position == 0 || 2 * position == params.real_length;
 }
 
-fn hermitian(line: Line, position: Index) -> Complex {
-  let stored = min(position, params.real_length - position);
-  let value = element(line, stored);
-  let imaginary = select(-value.y, value.y, stored == position);
-  return Complex(value.x, select(imaginary, 0, is_real(stored)));
-}
-
-fn unweighted(line: Line, position: Index) -> Complex {
+fn unweighted(line: Line, ahead: Index) -> Complex {
+  let position = line.source_position + ahead;
   if SOURCE == HERMITIAN {
-    return hermitian(line, position);
+    let stored = min(position, params.real_length - position);
+    let value = element(line, stored, stored - line.source_position);
+    let imaginary = select(-value.y, value.y, stored == position);
+    return Complex(value.x, select(imaginary, 0, is_real(stored)));
   } else if SOURCE == PAIRS {
-    return Complex(element(line, 2 * position).x, element(line, 2 * position + 1).x);
+    return Complex(element(line, 2 * position, 2 * ahead).x,
+                   element(line, 2 * position + 1, 2 * ahead + 1).x);
   } else if SOURCE == FOLDED {
-    let low = hermitian(line, position);
-    let high = hermitian(line, position + params.real_length / 2);
+    let mirror = params.real_length / 2 - position;
+    var low = element(line, position, ahead);
+    var high = conjugate(element(line, mirror, mirror - line.source_position));
+    low.y = select(low.y, 0, position == 0);
+    high.y = select(high.y, 0, position == 0);
     return low + high + times_i(times(root(position), low - high));
   }
-  return element(line, position);
+  return element(line, position, ahead);
 }
 
 fn fetch(line: Line, point: u32) -> Complex {
-  let position = line.source_position + Index(point) * params.source.step;
+  let ahead = Index(point) * params.source.step;
   if !SOURCE_WEIGHTED {
-    return unweighted(line, position);
-  } else if position < params.weights {
-    return times(unweighted(line, position), source_weights[position]);
+    return unweighted(line, ahead);
+  } else if line.source_position + ahead < params.weights {
+    return times(unweighted(line, ahead), source_weights[line.source_position + ahead]);
   }
   return Complex();
 }
 
 fn deliver(line: Line, point: u32, result: Complex) {
-  let position = line.sink_position + Index(point) * params.sink.step;
+  let ahead = Index(point) * params.sink.step;
+  let position = line.sink_position + ahead;
   if SINK_CROPPED && position >= params.sink.count {
     return;
   }
@@ -122,9 +126,9 @@ fn deliver(line: Line, point: u32, result: Complex) {
     value.y = 0;
   }
   if SINK == PAIRS {
-    write(line.sink_offset + 2 * position * params.sink.stride, value.xx);
-    write(line.sink_offset + (2 * position + 1) * params.sink.stride, value.yy);
+    write(line.sink_offset + 2 * ahead * params.sink.stride, value.xx);
+    write(line.sink_offset + (2 * ahead + 1) * params.sink.stride, value.yy);
   } else {
-    write(line.sink_offset + position * params.sink.stride, value);
+    write(line.sink_offset + ahead * params.sink.stride, value);
   }
 }

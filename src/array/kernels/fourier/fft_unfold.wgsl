@@ -1,5 +1,7 @@
 // Turns the transform of a real sequence's pairs into the first half of the sequence's own, in
 // place. The array is (outer, half + 1, inner), and an invocation does two mirrored positions.
+//
+// From the prelude: LAST_AXIS, which says that `inner` is 1.
 
 struct Params {
   sign: Real,  // of the results' imaginary parts
@@ -20,16 +22,17 @@ fn fft_unfold(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   if id >= params.count {
     return;
   }
+  let inner = select(params.inner, 1, LAST_AXIS);
   let positions = params.half / 2 + 1;
-  let row = id / params.inner;
+  let row = id / inner;
   let low = row % positions;
   let high = params.half - low;
-  let start = row / positions * (params.half + 1) * params.inner + id % params.inner;
+  let start = row / positions * (params.half + 1) * inner + id % inner;
 
-  let a = output[start + low * params.inner];
-  let b = conjugate(output[start + select(high, 0, low == 0) * params.inner]);
+  let a = output[start + low * inner];
+  let b = conjugate(output[start + select(high, 0, low == 0) * inner]);
   let even = 0.5 * a + 0.5 * b;
   let odd = times_i(times(root(low), 0.5 * a - 0.5 * b));
-  output[start + low * params.inner] = scaled(even - odd, Complex(1, params.sign));
-  output[start + high * params.inner] = scaled(even + odd, Complex(1, -params.sign));
+  output[start + low * inner] = scaled(even - odd, Complex(1, params.sign));
+  output[start + high * inner] = scaled(even + odd, Complex(1, -params.sign));
 }
