@@ -31,6 +31,7 @@ Exit status:
 
 constexpr const char* values_help = R"(VALUE is one of:
   path.npy    the array in that file
+  p.npz:x     the array x of an archive; without ':x', NAME or its only one
   f32[4,4]    zeros of that type and shape
   -2.5        a scalar
   1,2,3       a short vector
@@ -41,7 +42,8 @@ Examples:
 constexpr const char* source_help = "A .wgsl, .zsl, .comp (GLSL), .spv or .cu file";
 
 constexpr const char* eval_examples = R"(  weft eval 'where(a > 0, a, 0)' a=a.npy -o positive.npy
-  weft eval 'mean(a[::2].T * k, axis=1)' a=a.npy k=0.5 --explain)";
+  weft eval 'mean(a[::2].T * k, axis=1)' a=a.npy k=0.5 --explain
+  weft eval 'a[a < 0] = 0; gelu(a)' a=data.npz gelu=gelu.wgsl)";
 
 constexpr const char* run_examples =
     R"(  weft run sum.wgsl src=a.npy 'dst=f32[1]' --threads 4096 --print dst
@@ -147,7 +149,8 @@ class CommandLine {
     command.add_option("EXPR", eval_.expression, "As in NumPy, without the 'np.'")->required();
     command.add_option("VALUES", eval_.values, "The variables")->type_name("NAME=VALUE");
     add_optional(command, "-o,--output", eval_.output, "Save the result rather than print it")
-        ->type_name("OUT.npy");
+        ->type_name("OUT.npy|OUT.npz");
+    command.add_flag("--compress", eval_.compress, "Compress an .npz output");
     add_session(command, eval_.session);
     command.footer(std::string(values_help) + eval_examples);
     command.callback([this] {

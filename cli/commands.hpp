@@ -19,6 +19,7 @@ struct EvalOptions {
   std::string expression;
   std::vector<std::string> values;
   std::optional<std::string> output;
+  bool compress = false;
   SessionOptions session;
 };
 

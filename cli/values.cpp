@@ -10,6 +10,7 @@
 #include "base/format.hpp"
 #include "cli/status.hpp"
 #include "weft/npy.hpp"
+#include "weft/npz.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::cli {
@@ -88,7 +89,12 @@ ZerosValue parse_zeros(std::string_view word, std::string_view text) {
 
 Assignment parse_assignment(std::string_view word) {
   const auto [name, text] = split_assignment(word, "NAME=VALUE");
-  if (text.ends_with(".npy") || text.find('/') != std::string::npos) return {name, FileValue{text}};
+  if (const std::size_t mark = text.rfind(".npz:"); mark != std::string::npos) {
+    return {name, FileValue{text.substr(0, mark + 4), text.substr(mark + 5)}};
+  }
+  if (text.ends_with(".npy") || text.ends_with(".npz") || text.ends_with(".wgsl") ||
+      text.find('/') != std::string::npos)
+    return {name, FileValue{text}};
   if (text.find('[') != std::string::npos) return {name, parse_zeros(word, text)};
   if (std::optional<NumbersValue> numbers = parse_numbers(text)) return {name, std::move(*numbers)};
   if (text.find_first_of("0123456789+-.,") == 0) {
@@ -96,6 +102,13 @@ Assignment parse_assignment(std::string_view word) {
         formatted("{}: expected numbers that fit in 64 bits, such as -2.5 or 1,2,3", word));
   }
   return {name, FileValue{text}};
+}
+
+Array array_in(const FileValue& file, const std::string& variable) {
+  if (file.member) return load_npz(file.path, *file.member);
+  const bool named =
+      file.path.ends_with(".npz") && std::ranges::count(npz_names(file.path), variable) > 0;
+  return named ? load_npz(file.path, variable) : load(file.path);
 }
 
 }  // namespace
@@ -121,7 +134,8 @@ std::vector<Assignment> parse_assignments(const std::vector<std::string>& words)
 }
 
 Operand operand_of(const Assignment& assignment) {
-  if (const auto* file = std::get_if<FileValue>(&assignment.value)) return load(file->path);
+  if (const auto* file = std::get_if<FileValue>(&assignment.value))
+    return array_in(*file, assignment.name);
   if (const auto* blank = std::get_if<ZerosValue>(&assignment.value)) {
     return zeros(blank->shape, blank->dtype);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,9 +14,10 @@
 
 namespace weft::cli {
 
-/// `path.npy`.
+/// `path.npy`, `path.npz` or `path.npz:member`.
 struct FileValue {
   std::string path;
+  std::optional<std::string> member{};
 };
 
 /// `f32[4,4]`.

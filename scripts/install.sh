@@ -46,7 +46,7 @@ install_build_packages() {
     xxhash.h:libxxhash-dev gtest/gtest.h:libgtest-dev gmock/gmock.h:libgmock-dev \
     spirv/unified1/spirv.hpp:spirv-headers spirv-tools/libspirv.hpp:spirv-tools \
     glslang/SPIRV/GlslangToSpv.h:glslang-dev \
-    rapidcheck.h:librapidcheck-dev vulkan/vulkan_core.h:libvulkan-dev; do
+    zlib.h:zlib1g-dev rapidcheck.h:librapidcheck-dev vulkan/vulkan_core.h:libvulkan-dev; do
     if [[ ! -e /usr/include/${pair%:*} && ! -e /usr/local/include/${pair%:*} ]]; then
       missing+=("${pair#*:}")
     fi

@@ -65,6 +65,10 @@ Array remainder(const Operand& a, const Operand& b);
 Array pow(const Operand& a, const Operand& b);
 /// `-x`.
 Array negative(const Operand& x);
+/// `+x`, which is a copy.
+Array positive(const Operand& x);
+/// `1 / x`, as a float.
+Array reciprocal(const Operand& x);
 /// The magnitude.
 Array abs(const Operand& x);
 /// -1, 0 or 1, or NaN for NaN.
@@ -142,6 +146,10 @@ Array atan2(const Operand& y, const Operand& x);
 Array hypot(const Operand& a, const Operand& b);
 /// `log(exp(a) + exp(b))`, without overflow.
 Array logaddexp(const Operand& a, const Operand& b);
+/// The magnitude of `a` with the sign of `b`.
+Array copysign(const Operand& a, const Operand& b);
+/// The neighbour of `a`, in its type, that lies toward `b`.
+Array nextafter(const Operand& a, const Operand& b);
 
 // Bits, of integers and booleans
 
@@ -157,6 +165,10 @@ Array invert(const Operand& x);
 Array left_shift(const Operand& a, const Operand& b);
 /// `a >> b`; a count that is negative or past the width gives 0, or -1 for a negative `a`.
 Array right_shift(const Operand& a, const Operand& b);
+/// The array API standard's names for those three.
+inline Array bitwise_invert(const Operand& x) { return invert(x); }
+inline Array bitwise_left_shift(const Operand& a, const Operand& b) { return left_shift(a, b); }
+inline Array bitwise_right_shift(const Operand& a, const Operand& b) { return right_shift(a, b); }
 
 // Comparisons and logic, with boolean results. Integers of any two types compare exactly.
 
@@ -186,6 +198,8 @@ Array isnan(const Operand& x);
 Array isinf(const Operand& x);
 /// Whether `x` is neither NaN nor an infinity.
 Array isfinite(const Operand& x);
+/// Whether the sign bit is set, as it is in -0.
+Array signbit(const Operand& x);
 /// `a` where `condition` is nonzero, and `b` elsewhere.
 Array where(const Operand& condition, const Operand& a, const Operand& b);
 

@@ -27,6 +27,8 @@ bool lies_beyond(const Operand& bound, const Operand& x, int sign) {
 }  // namespace
 
 Array negative(const Operand& x) { return unary(Function::negative, x); }
+Array positive(const Operand& x) { return unary(Function::copy, x); }
+Array reciprocal(const Operand& x) { return divide(1, x); }
 Array abs(const Operand& x) { return unary(Function::abs, x); }
 Array sign(const Operand& x) { return unary(Function::sign, x); }
 Array square(const Operand& x) { return unary(Function::square, x); }

@@ -209,13 +209,6 @@ TEST(Expression, FaultsOfValuesAreLocated) {
       });
 }
 
-TEST(Expression, WhatIsNotBuiltSaysSo) {
-  expect_faults(ErrorCode::unsupported, {
-                                            {"a[a > 0]", "1:2", "indexing by an array"},
-                                            {"a[[0, 1]]", "1:2", "indexing by a list"},
-                                        });
-}
-
 TEST(Expression, NestingAndIntegersHaveLimits) {
   EXPECT_EQ(evaluate(repeated("(", 200) + "7" + repeated(")", 200)).item<int>(), 7);
   expect_faults(ErrorCode::limit_exceeded,

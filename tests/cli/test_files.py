@@ -18,12 +18,6 @@ def bytes_of(array: np.ndarray, version: tuple[int, int] | None = None) -> bytes
     return file.getvalue()
 
 
-def archive() -> bytes:
-    file = io.BytesIO()
-    np.savez(file, a=CUBE)
-    return file.getvalue()
-
-
 @pytest.mark.parametrize("code", TYPES)
 def test_foreign_orders_come_back_as_the_bytes_that_numpy_writes(weft: Weft, code: str) -> None:
     weft.evaluate("a", a=np.asfortranarray(CUBE.astype(f">{code}")))
@@ -69,7 +63,6 @@ FAULTY = {
     "pickle,": pickle.dumps(CUBE),
     "structured": bytes_of(np.zeros(2, [("x", "f4")])),
     "<U3": bytes_of(np.array(["abc"])),
-    ".npz": archive(),
 }
 
 

@@ -20,8 +20,15 @@ Function reduction(std::string_view name, Reduction apply) {
 }
 
 ReduceOptions reduce_options(const Call& call, std::size_t keepdims) {
-  return {.axis = call.get_or(1, to_axes, Axes()),
-          .keepdims = call.get_or(keepdims, to_flag, false)};
+  return {.axis = axes_at(call, 1), .keepdims = call.get_or(keepdims, to_flag, false)};
+}
+
+Axes axes_at(const Call& call, std::size_t position) {
+  return call.get_or(position, to_axes, Axes());
+}
+
+std::int64_t integer_or(const Call& call, std::size_t position, std::int64_t otherwise) {
+  return call.get_or(position, to_integer, otherwise);
 }
 
 Array converted(const Array& x, const Call& call, std::size_t position) {

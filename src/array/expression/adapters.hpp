@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 #include "array/expression/functions.hpp"
@@ -24,6 +25,10 @@ Function reduction(std::string_view name, Reduction apply);
 
 /// The axes at position 1, and the flag at position `keepdims`.
 ReduceOptions reduce_options(const Call& call, std::size_t keepdims);
+/// The axes at `position`, or else all of them.
+Axes axes_at(const Call& call, std::size_t position);
+/// The integer at `position`, if one is given.
+std::int64_t integer_or(const Call& call, std::size_t position, std::int64_t otherwise);
 /// `x` in the type at `position`, if one is given.
 Array converted(const Array& x, const Call& call, std::size_t position);
 /// The type at `position`, if one is given.

@@ -21,16 +21,11 @@ Function filled(std::string_view name, int value) {
           }};
 }
 
-Function filled_like(std::string_view name, int value) {
-  return {name, "a, dtype=", [value](const Call& call) {
-            const Array model = call.get(0, to_array);
-            return full(model.shape(), value, dtype_or(call, 1, model.dtype()));
-          }};
-}
-
 Array call_full(const Call& call) {
-  const Number value = call.get(1, to_number);
-  return full(call.get(0, to_shape), value, dtype_or(call, 2, asarray(value).dtype()));
+  const Operand value = call.get(1, to_operand);
+  const DType dtype = dtype_or(call, 2, asarray(value).dtype());
+  if (value.number()) return full(call.get(0, to_shape), *value.number(), dtype);
+  return astype(broadcast_to(value.array(), call.get(0, to_shape)), dtype);
 }
 
 Array call_arange(const Call& call) {
@@ -46,6 +41,8 @@ Array call_asarray(const Call& call) { return converted(call.get(0, to_array), c
 Array call_array(const Call& call) { return copy(call_asarray(call)); }
 Array call_copy(const Call& call) { return copy(call.get(0, to_array)); }
 Array call_ravel(const Call& call) { return reshape(call.get(0, to_array), {-1}); }
+
+Array call_flatten(const Call& call) { return reshape(call_copy(call), {-1}); }
 
 Array call_astype(const Call& call) {
   return astype(call.get(0, to_operand), call.get(1, to_dtype));
@@ -85,8 +82,7 @@ Array call_clip(const Call& call) {
 std::vector<Function> core_functions() {
   // clang-format off
   return {
-      filled("zeros", 0), filled("ones", 1),
-      filled_like("zeros_like", 0), filled_like("ones_like", 1),
+      filled("zeros", 0), filled("ones", 1), filled("empty", 0),
       {"full", "shape, fill_value, dtype=", call_full},
       {"arange", "start, stop=, step=, dtype=", call_arange},
       {"asarray", "a, dtype=", call_asarray},
@@ -95,7 +91,9 @@ std::vector<Function> core_functions() {
       {"astype", "x, dtype", call_astype},
       {"reshape", "a, shape", call_reshape},
       {"ravel", "a", call_ravel},
+      {"flatten", "a", call_flatten},
       {"transpose", "a, axes=", call_transpose},
+      {"permute_dims", "x, axes", call_transpose},
       {"broadcast_to", "array, shape", call_broadcast_to},
       {"where", "condition, x, y", call_where},
       {"clip", "a, min=, max=", call_clip},
@@ -106,6 +104,7 @@ std::vector<Function> core_functions() {
       binary("pow", pow), binary("power", pow),
       binary("minimum", minimum), binary("maximum", maximum),
       unary("negative", negative), unary("abs", abs), unary("absolute", abs), unary("sign", sign),
+      unary("positive", positive), unary("reciprocal", reciprocal),
       unary("square", square), unary("relu", relu),
       unary("floor", floor), unary("ceil", ceil), unary("round", round), unary("trunc", trunc),
 
@@ -120,6 +119,7 @@ std::vector<Function> core_functions() {
       unary("arcsinh", asinh), unary("arccosh", acosh), unary("arctanh", atanh),
       binary("atan2", atan2), binary("arctan2", atan2),
       binary("hypot", hypot), binary("logaddexp", logaddexp),
+      binary("copysign", copysign), binary("nextafter", nextafter), unary("signbit", signbit),
 
       unary("real", real), unary("imag", imag), unary("conj", conj), unary("conjugate", conj),
       unary("angle", angle), binary("make_complex", make_complex),
@@ -127,6 +127,8 @@ std::vector<Function> core_functions() {
       binary("bitwise_and", bitwise_and), binary("bitwise_or", bitwise_or),
       binary("bitwise_xor", bitwise_xor), unary("invert", invert), unary("bitwise_not", invert),
       binary("left_shift", left_shift), binary("right_shift", right_shift),
+      unary("bitwise_invert", invert), binary("bitwise_left_shift", left_shift),
+      binary("bitwise_right_shift", right_shift),
 
       binary("equal", equal), binary("not_equal", not_equal),
       binary("less", less), binary("less_equal", less_equal),

@@ -5,6 +5,11 @@ namespace weft::expression {
 // The families, each from the file of its name.
 std::vector<Function> core_functions();
 std::vector<Function> linalg_functions();
+std::vector<Function> creation_functions();
+std::vector<Function> indexing_functions();
+std::vector<Function> manipulation_functions();
+std::vector<Function> statistics_functions();
+std::vector<Function> type_functions();
 std::vector<Function> signal_functions();
 std::vector<Function> scan_functions();
 
@@ -14,6 +19,11 @@ namespace {
 constexpr std::vector<Function> (*families[])() = {
     core_functions,
     linalg_functions,
+    creation_functions,
+    indexing_functions,
+    manipulation_functions,
+    statistics_functions,
+    type_functions,
     signal_functions,
     scan_functions,
 };

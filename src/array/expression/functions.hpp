@@ -23,7 +23,7 @@ struct Result {
 /// A function that expressions can call.
 struct Function {
   std::string_view name;
-  std::string_view signature;  ///< As `Call` reads it.
+  std::string_view signature;  ///< As `Call` reads it; "*xs, *, ..." gathers the positional ones.
   std::function<Result(const Call&)> body;
 };
 

@@ -12,9 +12,11 @@
 namespace weft::expression {
 namespace {
 
-constexpr std::array<std::string_view, 9> long_symbols = {"...", "**", "//", "<<", ">>",
-                                                          "<=",  ">=", "==", "!="};
-constexpr std::string_view short_symbols = "+-*/%@&|^~<>()[],:.=";
+// Each comes before those that are a prefix of it.
+constexpr auto long_symbols = std::to_array<std::string_view>(
+    {"**=", "//=", "<<=", ">>=", "...", "**", "//", "<<", ">>", "<=", ">=",
+     "==",  "!=",  "+=",  "-=",  "*=",  "/=", "%=", "&=", "|=", "^="});
+constexpr std::string_view short_symbols = "+-*/%@&|^~<>()[],:.=;";
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }

@@ -52,13 +52,38 @@ class Parser {
  public:
   explicit Parser(const Source& source) : source_(source), tokens_(tokenize(source)) {}
 
-  std::vector<Step> parse_all() {
-    binary(comparison);
+  std::vector<std::vector<Step>> parse_all() {
+    std::vector<std::vector<Step>> statements;
+    do {
+      statement();
+      statements.push_back(std::exchange(steps_, {}));
+    } while (accept(";"));
     if (peek().kind != Token::Kind::end) unexpected("an operator");
-    return std::move(steps_);
+    if (statements.back().back().kind == Step::Kind::bind) unexpected("';' and a result");
+    return statements;
   }
 
  private:
+  void statement() {
+    binary(comparison);
+    if (peek().kind != Token::Kind::symbol || !peek().text.ends_with('=')) return;
+    const Token& symbol = take();
+    const Step target = steps_.back();
+    const bool named = target.kind == Step::Kind::atom && target.token.kind == Token::Kind::name;
+    if (!named && target.kind != Step::Kind::subscript) {
+      fail_at(source_, symbol.where, "only a name or a subscript can be assigned to");
+    }
+    const bool binds = named && symbol.text == "=";
+    if (named && !binds) {
+      emit(Step::Kind::atom, {.kind = Token::Kind::symbol, .text = "...", .where = symbol.where});
+    } else {
+      steps_.pop_back();
+    }
+    binary(comparison);
+    emit(binds ? Step::Kind::bind : Step::Kind::store, binds ? target.token : symbol,
+         binds ? 1 : 3);
+  }
+
   const Token& peek(std::size_t ahead = 0) const {
     return tokens_[std::min(position_ + ahead, tokens_.size() - 1)];
   }
@@ -235,6 +260,6 @@ class Parser {
 
 }  // namespace
 
-std::vector<Step> parse(const Source& source) { return Parser(source).parse_all(); }
+std::vector<std::vector<Step>> parse(const Source& source) { return Parser(source).parse_all(); }
 
 }  // namespace weft::expression

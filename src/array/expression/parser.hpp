@@ -26,6 +26,8 @@ struct Step {
     attribute,  ///< The token is the attribute's name.
     call,       ///< The token is the function's name.
     method,     ///< A call whose first argument stood before a dot.
+    bind,       ///< Gives the token's name to a value.
+    store,      ///< Of an array, its index and a value. The token is `=`, or such as `+=`.
   };
 
   Kind kind = Kind::atom;
@@ -34,7 +36,8 @@ struct Step {
   std::vector<std::string_view> keywords;  ///< The names of a call's last arguments.
 };
 
-/// The steps of one expression in Python's grammar. They refer to the text of `source`.
-std::vector<Step> parse(const Source& source);
+/// The steps of each statement, in Python's grammar with `;` between them. They refer to the text
+/// of `source`.
+std::vector<std::vector<Step>> parse(const Source& source);
 
 }  // namespace weft::expression

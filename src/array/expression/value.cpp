@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "weft/manipulation.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::expression {
@@ -95,7 +96,14 @@ Array array_from(const std::vector<Number>& numbers, const Shape& shape, Read re
   return Array(elements, shape);
 }
 
+bool holds_arrays(const Value& value) {
+  const auto* sequence = value.as<Sequence>();
+  return sequence != nullptr ? std::ranges::any_of(sequence->items, holds_arrays)
+                             : value.as<Array>() != nullptr || value.as<Complex>() != nullptr;
+}
+
 Array array_of_sequence(const Value& value) {
+  if (holds_arrays(value)) return stack(to_arrays(value, "an item of a list"));
   Shape shape;
   for (const Sequence* level = value.as<Sequence>(); level != nullptr;) {
     shape.push_back(std::ssize(level->items));
@@ -125,13 +133,11 @@ std::optional<std::int64_t> to_bound(const Value& value) {
   return static_cast<std::int64_t>(std::clamp(*integer, -most, most));
 }
 
-Index to_index(const Value& value) {
+Selector to_selector(const Value& value) {
   if (const auto* slice = value.as<Slice>()) return *slice;
   if (value.as<None>()) return new_axis;
   if (value.as<Ellipsis>()) return ellipsis;
-  if (value.as<Array>() || value.as<Sequence>()) {
-    fail(ErrorCode::unsupported, "indexing by {} is not built in yet", describe(value));
-  }
+  if (value.as<Array>() || value.as<Sequence>()) return to_array(value, "an index");
   return to_integer(value, "an index");
 }
 
@@ -210,12 +216,12 @@ Slice to_slice(const Value& start, const Value& stop, const Value& step) {
   return {to_bound(start), to_bound(stop), to_bound(step).value_or(1)};
 }
 
-std::vector<Index> to_indices(const Value& value) {
+std::vector<Selector> to_selectors(const Value& value) {
   const auto* tuple = value.as<Sequence>();
-  if (tuple == nullptr || tuple->is_list) return {to_index(value)};
-  std::vector<Index> indices;
+  if (tuple == nullptr || tuple->is_list) return {to_selector(value)};
+  std::vector<Selector> indices;
   indices.reserve(tuple->items.size());
-  for (const Value& item : tuple->items) indices.push_back(to_index(item));
+  for (const Value& item : tuple->items) indices.push_back(to_selector(item));
   return indices;
 }
 

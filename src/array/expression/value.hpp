@@ -9,6 +9,7 @@
 
 #include "array/expression/scalar.hpp"
 #include "weft/array.hpp"
+#include "weft/indexing.hpp"
 
 namespace weft::expression {
 
@@ -21,6 +22,7 @@ struct None {};
 struct Sequence {
   std::vector<Value> items;
   bool is_list = false;
+  std::vector<std::string_view> fields{};  ///< The items' names as attributes, if they have any.
 };
 
 /// One of Python's complex numbers.
@@ -46,7 +48,7 @@ std::optional<DType> dtype_named(std::string_view name);
 
 // Each conversion fails with a message that starts with `role`, such as "sum: 'axis'".
 
-/// An array, a weak number, or the array that a sequence of numbers spells.
+/// An array, a weak number, or the array that a sequence of those spells.
 Operand to_operand(const Value& value, std::string_view role);
 /// As `to_operand`, with a number as an array of no dimensions.
 Array to_array(const Value& value, std::string_view role);
@@ -66,7 +68,7 @@ std::vector<int> to_axes(const Value& value, std::string_view role);
 /// A slice from three integers, any of which may be None.
 Slice to_slice(const Value& start, const Value& stop, const Value& step);
 /// The items of a subscript.
-std::vector<Index> to_indices(const Value& value);
+std::vector<Selector> to_selectors(const Value& value);
 /// An integer, such as a position in a tuple.
 std::int64_t to_integer(const Value& value, std::string_view role);
 

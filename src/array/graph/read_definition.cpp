@@ -54,6 +54,8 @@ class Reader {
     return definition;
   }
 
+  Location place_of(std::string_view entry) const { return tokens_[find_function(entry)].location; }
+
  private:
   bool is(std::size_t at, Symbol symbol) const { return tokens_[at].symbol == symbol; }
 
@@ -134,15 +136,21 @@ class Reader {
 };
 
 // Calls the function from only some invocations, as a fused kernel does, so that the compiler
-// refuses a barrier or a subgroup operation now, at its place in the author's text.
-void check_as_called(const Source& source, const Definition& definition) {
+// refuses a barrier or a subgroup operation now.
+void check_as_called(const Source& source, const Definition& definition, Location where) {
   std::string arguments;
   for (const DType type : definition.parameters) arguments += formatted("{}(), ", wgsl_name(type));
-  check_source(formatted("{0}\n@compute @workgroup_size(64)\n"
-                         "fn {1}main(@builtin(local_invocation_index) {1}lane: u32) {{\n"
-                         "  if {1}lane == 0 {{ _ = {2}({3}); }}\n}}\n",
-                         source.text, definition.prefix, definition.name, arguments),
-               source.file);
+  try {
+    check_source(formatted("{0}\n@compute @workgroup_size(64)\n"
+                           "fn {1}main(@builtin(local_invocation_index) {1}lane: u32) {{\n"
+                           "  if {1}lane == 0 {{ _ = {2}({3}); }}\n}}\n",
+                           source.text, definition.prefix, definition.name, arguments),
+                 source.file);
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::invalid_source) throw;
+    fail_at(source, where,
+            "an element-wise function cannot use a barrier, or work with other invocations");
+  }
 }
 
 }  // namespace
@@ -150,8 +158,9 @@ void check_as_called(const Source& source, const Definition& definition) {
 Definition read_definition(std::string_view text, std::string_view entry, std::string_view file) {
   check_source(text, file);
   const Source source{std::string(file), std::string(text)};
-  Definition definition = Reader(source).read(entry);
-  check_as_called(source, definition);
+  const Reader reader(source);
+  Definition definition = reader.read(entry);
+  check_as_called(source, definition, reader.place_of(entry));
   return definition;
 }
 

@@ -175,16 +175,13 @@ std::size_t bytes_of(const Header& header) {
 
 void check_magic(std::string_view file) {
   if (file.empty()) fail(ErrorCode::io, "the file is empty");
-  if (file.starts_with("PK")) {
-    fail(ErrorCode::unsupported, "it is a ZIP archive, and reading .npz is not built in yet");
-  }
   if (file.starts_with('\x80')) fail(ErrorCode::io, "it is a pickle, which is never loaded");
   if (!file.starts_with(magic)) fail(ErrorCode::io, "it is not a .npy file");
 }
 
 }  // namespace
 
-Header read_header(std::string_view file) {
+Header read_header(std::string_view file, std::size_t size) {
   check_magic(file);
   std::string_view rest = file.substr(magic.size());
   const auto take = [&](std::size_t count) {
@@ -207,9 +204,10 @@ Header read_header(std::string_view file) {
   Header header = DictionaryReader(take(little_endian(major == 1 ? 2 : 4))).read();
   header.data_offset = file.size() - rest.size();
   header.data_bytes = bytes_of(header);
-  if (rest.size() < header.data_bytes) {
+  if (size - header.data_offset < header.data_bytes) {
     fail(ErrorCode::io, "it is truncated: {} of shape {} takes {} bytes, but it holds only {}",
-         name_of(header.dtype), tuple_text(header.shape), header.data_bytes, rest.size());
+         name_of(header.dtype), tuple_text(header.shape), header.data_bytes,
+         size - header.data_offset);
   }
   return header;
 }

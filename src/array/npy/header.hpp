@@ -18,9 +18,9 @@ struct Header {
   std::size_t data_bytes = 0;
 };
 
-/// The header of the whole `file`, which is checked to hold all the data that the header
-/// describes. An error gives the cause, and leaves naming the file to the caller.
-Header read_header(std::string_view file);
+/// The header of a file of `size` bytes, from its start. The size is checked to hold all the data
+/// that the header describes. An error gives the cause, and leaves naming the file to the caller.
+Header read_header(std::string_view file, std::size_t size);
 
 /// All that comes before the elements of an array in C order, as NumPy itself writes it.
 std::string write_header(DType dtype, const Shape& shape);

@@ -11,14 +11,6 @@
 namespace weft {
 namespace {
 
-npy::Header header_of(const std::string& path, std::span<const std::byte> file) {
-  try {
-    return npy::read_header({reinterpret_cast<const char*>(file.data()), file.size()});
-  } catch (const Error& error) {
-    fail(error.code(), "cannot load '{}': {}", path, error.what());
-  }
-}
-
 template <std::size_t Size>
 void reverse_each(std::span<std::byte> data) {
   for (std::size_t at = 0; at < data.size(); at += Size)
@@ -56,15 +48,25 @@ void npy::write(AtomicFile& file, const Array& array) {
   array.read_chunks([&](std::span<const std::byte> chunk) { file.write(chunk); });
 }
 
-Array load(const std::string& path) {
-  const auto file = std::make_shared<MappedFile>(path);
-  const npy::Header header = header_of(path, file->bytes());
-  const std::span<std::byte> data = file->bytes().subspan(header.data_offset, header.data_bytes);
+Array npy::array_in(std::shared_ptr<const void> owner, std::span<std::byte> file) {
+  const Header header =
+      read_header({reinterpret_cast<const char*>(file.data()), file.size()}, file.size());
+  const std::span<std::byte> data = file.subspan(header.data_offset, header.data_bytes);
   make_native(header, data);
   HostMemory memory{
-      .owner = file, .data = data.data(), .dtype = header.dtype, .shape = header.shape};
+      .owner = std::move(owner), .data = data.data(), .dtype = header.dtype, .shape = header.shape};
   if (header.fortran_order) memory.strides = fortran_strides(header.shape);
   return Array(std::move(memory));
+}
+
+Array load(const std::string& path) {
+  const auto file = std::make_shared<MappedFile>(path);
+  if (npy::is_archive(file->bytes())) return npy::only_array(path, file);
+  try {
+    return npy::array_in(file, file->bytes());
+  } catch (const Error& error) {
+    fail(error.code(), "cannot load '{}': {}", path, error.what());
+  }
 }
 
 void save(const std::string& path, const Array& array) {

@@ -112,6 +112,9 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
   schedule.form.major_rank = static_cast<std::uint8_t>(schedule.major.size());
   schedule.form.minor_rank = static_cast<std::uint8_t>(schedule.minor.size());
   schedule.form.wide = largest >= tuning.narrow_limit;
+  schedule.exact = std::ranges::any_of(program.steps, [](const Step& step) {
+    return step.function == Function::gather || step.function >= Function::defined;
+  });
   return schedule;
 }
 
@@ -137,7 +140,8 @@ int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning) {
     const int divisions =
         gathers > 0 && !schedule.form.whole_rows ? schedule.form.minor_rank - 1 : 0;
     const int cost = 1 + program_cost + 2 * gathers + division_cost * divisions;
-    if (run > 1 && (!saves || cost * run > tuning.unrolled_cost)) continue;
+    const bool overruns = schedule.exact && count_of(schedule.minor) % run != 0;
+    if (run > 1 && (!saves || overruns || cost * run > tuning.unrolled_cost)) continue;
     for (Port& input : inputs) complete_last_run(input, run);
     return cost;
   }

@@ -95,6 +95,10 @@ struct Schedule {
       1;  ///< Workgroups that share each result; in a scatter, runs for each lane.
   std::int64_t reduced = 1;  ///< Elements that go into each result.
 
+  /// Whether the program must not meet the arbitrary values past the end of a broken run, as they
+  /// could take a gather out of bounds, or a user's function into an endless loop.
+  bool exact = false;
+
   /// The number of runs along the minor index.
   std::int64_t runs() const { return (count_of(minor) + form.run - 1) / form.run; }
   /// The number of elements that are written.
