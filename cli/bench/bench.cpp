@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -35,6 +36,7 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
       if (vulkan) rows.back().target = {};
     }
   }
+  if (backend == Backend::cuda) std::ranges::move(auto_rows(sizes), std::back_inserter(rows));
   if (vulkan) rows.push_back(relay_row(sizes));
   if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
   for (Row& row : product_rows(backend, sizes)) rows.push_back(std::move(row));
@@ -67,6 +69,8 @@ void measure_own(const Device& device, const Sizes& sizes, std::span<Result> res
   for (Result& result : results) {
     try {
       result.own = result.row.measure(workload);
+      for (const auto& [name, time] : result.own->rivals) result.peers.push_back({name, "", time});
+      std::ranges::sort(result.peers, {}, &PeerTime::milliseconds);
       tell(formatted("{}: {:.4f} ms", result.row.name, result.own->milliseconds));
     } catch (const Error& error) {
       result.error = error.what();

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/embedded.hpp"
@@ -30,6 +31,8 @@ struct Measurement {
   double milliseconds = 0;
   std::optional<double> slowest_milliseconds;    ///< Where the samples are different work.
   std::optional<std::uint64_t> temporary_bytes;  ///< The peak beyond the inputs and the result.
+  /// The names and times of peers that took turns with Weft in this process.
+  std::vector<std::pair<std::string, double>> rivals;
 };
 
 /// One line of the benchmark.
@@ -69,6 +72,8 @@ std::vector<Row> scan_rows(const Sizes& sizes);
 std::vector<Row> kernel_rows(const Sizes& sizes);
 /// The host's time to record and submit dispatches with fresh arguments.
 Row relay_row(const Sizes& sizes);
+/// Arrays in the host's memory, where "auto" puts them.
+std::vector<Row> auto_rows(const Sizes& sizes);
 /// The wait for a new expression's result.
 std::vector<Row> first_result_rows();
 
