@@ -45,7 +45,7 @@ std::string words_of(std::string_view bytes) {
 
 std::string literal_of(const Number& number) {
   if (number.kind() == Number::Kind::real) return formatted("{:a}", number.as_real());
-  const std::string bits = formatted("std::uint64_t{{{}U}}", number.as_unsigned());
+  std::string bits = formatted("std::uint64_t{{{}U}}", number.as_unsigned());
   if (number.kind() == Number::Kind::unsigned_integer) return bits;
   return formatted("static_cast<{}>({})",
                    number.kind() == Number::Kind::boolean ? "bool" : "std::int64_t", bits);
