@@ -49,14 +49,19 @@ std::string row_position(const KernelForm& form, std::string_view port) {
   return text;
 }
 
-// The position of element `k` of the run. An operand that `repeats` stays put along the last axis.
+// The position of element `k` of the run. Along the last axis, only a gather's stride is unknown.
 std::string position(const KernelForm& form, std::string_view port, std::size_t k,
-                     bool repeats = false) {
+                     Access access = Access::gather) {
+  if (access == Access::dense) {
+    return form.major_rank == 0 ? "run" : row_position(form, port) + " + run";
+  }
   std::string text = row_position(form, port);
-  for (int axis = 0; axis < form.minor_rank - (repeats ? 1 : 0); ++axis) {
+  const int last = form.minor_rank - 1;
+  for (int axis = 0; axis < (access == Access::gather ? last + 1 : last); ++axis) {
     text +=
         formatted(" + column{2}[{0}] * params.{1}_minor{0}", axis, port, form.whole_rows ? 0 : k);
   }
+  if (access == Access::run) text += formatted(" + column0[{}]", last);
   if (!form.whole_rows || k == 0) return text;
   return formatted("{} + {} * params.{}_minor{}", text, k, port, form.minor_rank - 1);
 }
@@ -100,12 +105,13 @@ std::string load(const KernelForm& form, std::string_view port, const PortForm& 
   if (input.table) return formatted("{}()", memory_name(input.dtype));
   const std::string_view binding = binding_of(port, input);
   const auto element = [&](std::size_t k) {
-    const std::string place = position(form, port, k, input.access == Access::repeat);
+    const std::string place = position(form, port, k, input.access);
     if (is_complex(input.dtype)) return formatted("pick_{}({})", port, place);
     return input.positions ? formatted("i64({})", place) : formatted("{}[{}]", binding, place);
   };
   if (input.access == Access::repeat) return element(0);
-  if (input.access == Access::gather) return formatted("array({})", listed(form.run, element));
+  if (input.access == Access::gather || form.run == 1)
+    return formatted("array({})", listed(form.run, element));
   if (input.whole_runs || is_complex(input.dtype)) {
     return formatted("load_{}({})", port, run_number(form, port, input.access));
   }
@@ -215,12 +221,11 @@ std::string store_function(const KernelForm& form, const PortForm& output) {
   const std::string values = listed(form.run, [&](std::size_t k) {
     return stored_parts(formatted("values[{}]", k), form.value, output.dtype);
   });
-  // The schedule gathers into an output only where a run is one element.
-  const std::string statement =
-      output.access == Access::gather
-          ? element_store(position(form, "output", 0), "values[0]", form.value, output.dtype)
-          : formatted("storeRun(&output, {}, array({}))", run_number(form, "output", output.access),
-                      values);
+  const std::string statement = form.run == 1
+                                    ? element_store(position(form, "output", 0, output.access),
+                                                    "values[0]", form.value, output.dtype)
+                                    : formatted("storeRun(&output, {}, array({}))",
+                                                run_number(form, "output", output.access), values);
   return output_binding(output) +
          formatted("fn store({}run: Index, values: array<Value, RUN>) {{\n{}  {};\n}}\n",
                    form.skeleton == Skeleton::softmax ? "major: Index, " : "",

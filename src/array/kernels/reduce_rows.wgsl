@@ -2,7 +2,7 @@
 // walks each row, and `params.splits` workgroups share it.
 //
 // From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
-// From the shares: width_log2 and share_of.
+// From the shares: width_log2, share_of and is_before.
 // From a fold: State, empty and absorb_at.
 
 const TILE = RUN * LOADS;
@@ -19,7 +19,7 @@ fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
   var state = empty();
   if row < params.majors {
     let share = share_of(part, params.runs, team * LOADS);
-    for (var first = share.x + member; first < share.y; first += share.z) {
+    for (var first = share.x + member; is_before(first, member, share.y); first += share.z) {
       // Every load is issued before any is used. One past the end repeats the last, and is masked.
       var inputs: array<Inputs, LOADS>;
       for (var j = 0u; j < LOADS; j++) {

@@ -17,6 +17,11 @@ fn share_of(part: Index, count: Index, tile: Index) -> vec3<Index> {
   return vec3(part * block, min(part * block + block, count), tile);
 }
 
+// Whether a member of a team goes on along its row. All end together, so the loop needs no mask.
+fn is_before(first: Index, member: Index, end: Index) -> bool {
+  return first - member < end;
+}
+
 // Whether a lane goes down its columns, and whether it then reads them.
 fn walks(run: Index) -> bool {
   return true;

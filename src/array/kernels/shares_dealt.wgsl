@@ -14,6 +14,11 @@ fn share_of(part: Index, count: Index, tile: Index) -> vec3<Index> {
   return vec3(part * tile, count, params.splits * tile);
 }
 
+// Whether a member of a team goes on along its row.
+fn is_before(first: Index, member: Index, end: Index) -> bool {
+  return first < end;
+}
+
 // Whether a lane goes down its columns, and whether it then reads them.
 fn walks(run: Index) -> bool {
   return run < params.runs;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "array/graph/types.hpp"
+
 namespace weft::arrays {
 namespace {
 
@@ -27,11 +29,13 @@ bool all_divide(std::span<const std::int64_t> strides, int run) {
 
 bool tiles_rows(const Shape& minor, int run) { return minor.size() > 1 && minor.back() % run == 0; }
 
-Access access_for(const Port& port, const Shape& minor, int run) {
+Access access_for(const Port& port, const Shape& minor, int run, const Tuning& tuning) {
   const bool whole_rows = tiles_rows(minor, run);
   const bool constant = std::all_of(port.minor.begin(), port.minor.end(), std::logical_not());
   if (constant || (whole_rows && port.minor.back() == 0)) return Access::repeat;
-  if (run == 1 || port.form.positions || port.minor.back() != 1) return Access::gather;
+  // A CPU's lanes make one access of neighbouring elements, and need no test if they are known so.
+  const bool joins = tuning.vector_lanes != 0 && !is_complex(port.form.dtype) && !port.form.table;
+  if ((run == 1 && !joins) || port.form.positions || port.minor.back() != 1) return Access::gather;
   const bool aligned = port.address % std::min(run_bytes, run * size_of(port.form.dtype)) == 0 &&
                        port.offset % run == 0 && all_divide(port.major, run);
   if (!aligned) return Access::gather;
@@ -60,7 +64,7 @@ int longest_run(const Schedule& schedule) {
 // code for a broken run, which would stand between its loads. It ignores the further values.
 void complete_last_run(Port& input, int run) {
   const std::int64_t count = (input.reach.count() + run - 1) / run * run;
-  if (!is_one_access(input) || input.form.in_place || count > input.room) return;
+  if (run == 1 || !is_one_access(input) || input.form.in_place || count > input.room) return;
   input.reach.last = input.reach.first + count - 1;
   input.form.whole_runs = true;
 }
@@ -127,11 +131,12 @@ int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning) {
     schedule.form.whole_rows = tiles_rows(schedule.minor, run);
     int gathers = 0;
     for (Port& input : inputs) {
-      input.form.access = access_for(input, schedule.minor, run);
+      input.form.access = access_for(input, schedule.minor, run, tuning);
       gathers += input.form.access == Access::gather ? 1 : 0;
     }
     PortForm& output = schedule.output.form;
-    output.access = stores ? access_for(schedule.output, schedule.minor, run) : Access::gather;
+    output.access =
+        stores ? access_for(schedule.output, schedule.minor, run, tuning) : Access::gather;
     if (output.access == Access::repeat) output.access = Access::gather;
 
     // Without a wide access, single elements are better: neighbouring lanes then share lines.

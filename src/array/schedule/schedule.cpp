@@ -95,7 +95,7 @@ std::int64_t shape_columns(Schedule& schedule, const Tuning& tuning) {
 // nearest in memory, unless there is too little of it.
 bool reduces_along_lanes(bool is_nearest, std::int64_t kept, std::int64_t reduced, int lanes) {
   constexpr std::int64_t short_row = 64;  // Merging a row's lanes costs as much as gathering these.
-  if (kept < lanes) return true;
+  if (2 * kept < lanes) return true;
   return is_nearest && reduced >= short_row;
 }
 
@@ -109,7 +109,7 @@ void shape_blocks(Schedule& schedule, const Tuning& tuning) {
     schedule.groups = count_of(schedule.major);
   } else {
     const bool is_wide = schedule.runs() >= page_lanes / 4;
-    form.group = static_cast<std::uint16_t>(is_wide ? page_lanes : 2 * tuning.vector_lanes);
+    form.group = static_cast<std::uint16_t>(is_wide ? page_lanes : tuning.vector_lanes);
     schedule.groups = divide_up(schedule.runs(), form.group);
     block = divide_up(block, is_wide ? 128 : 32);
   }

@@ -23,9 +23,9 @@ Tuning tuning_for(const AdapterInfo& device) {
     return tuning;
   }
   if (device.backend == Backend::cpu) {
-    const int lanes = static_cast<int>(device.subgroup_size);
+    // Each fold is a chain of dependent steps, so two vectors go side by side.
+    const int lanes = std::min(2 * static_cast<int>(device.subgroup_size), 16);
     return {.reduce_group = lanes,
-            .loads_in_flight = 2,
             .partial_loads = 1,
             .unrolled_cost = 64,
             .softmax_loads = 1,

@@ -26,10 +26,9 @@ namespace weft::cpu {
 namespace {
 
 // The emitter has vectorised, inlined and unrolled already, so little is left for LLVM's passes,
-// and the usual pipelines would take several times as long.
-constexpr const char* passes =
-    "function(mem2reg,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
-    "loop-mssa(loop-rotate,licm),simplifycfg)";
+// and the usual pipelines would take several times as long. instcombine would do harm, too: it
+// narrows masks to bits, which must then be packed and unpacked in every loop.
+constexpr const char* passes = "function(mem2reg,early-cse,simplifycfg)";
 
 #ifdef __aarch64__
 constexpr std::string_view architecture = "AArch64";
@@ -44,14 +43,14 @@ bool is_at_built_path() {
 
 #define WEFT_LLVM_FUNCTIONS(X)                                                                    \
   X(ContextCreate)                                                                                \
-  X(ContextDispose) X(ContextSetDiagnosticHandler) X(GetDiagInfoSeverity)                         \
-      X(GetDiagInfoDescription) X(CreateMemoryBufferWithMemoryRange) X(ParseIRInContext)          \
-          X(DisposeMessage) X(VerifyModule) X(SetTarget) X(GetTargetFromTriple)                   \
-              X(CreateTargetMachine) X(CreateTargetDataLayout) X(DisposeTargetData)               \
-                  X(SetModuleDataLayout) X(CreatePassBuilderOptions) X(DisposePassBuilderOptions) \
-                      X(RunPasses) X(GetErrorMessage) X(DisposeErrorMessage)                      \
-                          X(TargetMachineEmitToMemoryBuffer) X(GetBufferStart) X(GetBufferSize)   \
-                              X(DisposeMemoryBuffer) X(GetVersion)
+  X(ContextDispose)                                                                               \
+  X(ContextSetDiagnosticHandler) X(GetDiagInfoSeverity) X(GetDiagInfoDescription)                 \
+      X(CreateMemoryBufferWithMemoryRange) X(ParseIRInContext) X(DisposeMessage) X(VerifyModule)  \
+          X(SetTarget) X(GetTargetFromTriple) X(CreateTargetMachine) X(CreateTargetDataLayout)    \
+              X(DisposeTargetData) X(SetModuleDataLayout) X(CreatePassBuilderOptions)             \
+                  X(DisposePassBuilderOptions) X(RunPasses) X(GetErrorMessage)                    \
+                      X(DisposeErrorMessage) X(TargetMachineEmitToMemoryBuffer) X(GetBufferStart) \
+                          X(GetBufferSize) X(DisposeMemoryBuffer) X(GetVersion)
 
 // Never destroyed, like the library.
 class Llvm {

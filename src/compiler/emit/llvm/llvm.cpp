@@ -15,13 +15,19 @@ namespace {
 constexpr int hopeful_attempts = 12;
 constexpr std::uint64_t most_scratch_bytes = 1 << 28;
 
-// A gang that spans rows of the workgroup would lose the patterns of its addresses.
+// Two registers to a value halve the scalar work, and give the processor two chains to overlap.
+// That pays while a kernel is small enough for the registers to go round.
 std::uint32_t gang_width(const ir::Module& module, const simd::Survey& survey,
                          std::uint32_t lanes) {
-  if (survey.summary(module.entry().body).subgroups) return lanes;
-  const std::uint32_t row = module.workgroup_size[0];
-  const std::uint32_t divisor = 1U << std::countr_zero(row);
-  if (row != module.invocations() && divisor >= 8) return std::min(lanes, divisor);
+  constexpr std::uint64_t small_weight = 1000, few_leaves = 8;
+  constexpr std::uint32_t most_lanes = 16;
+  const simd::Summary& kernel = survey.summary(module.entry().body);
+  if (kernel.subgroups) return lanes;
+  const bool is_small = kernel.weight <= small_weight && kernel.leaves <= few_leaves;
+  const std::uint32_t widest = std::min(is_small ? 2 * lanes : lanes, most_lanes);
+  // A gang that spans rows of the workgroup would lose the patterns of its addresses.
+  const std::uint32_t divisor = 1U << std::countr_zero(module.workgroup_size[0]);
+  if (divisor >= std::min(lanes, 8U)) return std::min(widest, divisor);
   return std::min(lanes, std::bit_ceil(module.invocations()));
 }
 

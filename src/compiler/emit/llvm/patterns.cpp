@@ -174,6 +174,10 @@ Pattern flat_pattern(Code& code, Op op, const std::vector<Value>& in) {
   bases.reserve(in.size());
   for (const Value& value : in) bases.push_back(value.pattern.base);
   Operand holds;
+  if (op == Op::bit_and && in[0].scalar == Scalar::boolean) {
+    const Operand both = code.both(bases[0], bases[1]);
+    return {both ? both : literal({Element::i1}, 1)};
+  }
   if (op == Op::shift_left || op == Op::shift_right) {
     bases[1] = code.binary("and", bases[1], bit_width(in[0].scalar) - 1);
   } else if (op == Op::divide || op == Op::remainder) {

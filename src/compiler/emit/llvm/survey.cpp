@@ -12,6 +12,7 @@ constexpr std::uint64_t most_weight = std::uint64_t{1} << 40;
 
 void include(Summary& whole, const Summary& part) {
   whole.weight = std::min(whole.weight + part.weight, most_weight);
+  whole.leaves = std::max(whole.leaves, part.leaves);
   whole.loops |= part.loops;
   whole.barriers |= part.barriers;
   whole.subgroups |= part.subgroups;
@@ -43,6 +44,9 @@ Summary summary_of(const Node& node) {
                   .barriers = family == Family::barrier,
                   .subgroups = family == Family::subgroup || asks_subgroup,
                   .indexes = register_indexed(node) != nullptr};
+  if (node.op == Op::variable && node.type->element->leaves <= most_register_leaves) {
+    summary.leaves = node.type->element->leaves;
+  }
   summary.needs_lanes = summary.loops || summary.barriers || family == Family::subgroup ||
                         node.op == Op::index ||
                         (accesses_memory(node.op) && !is_own_or_fixed(node));

@@ -21,6 +21,11 @@ constexpr std::uint64_t light_weight = 16;
 constexpr std::uint64_t most_unrolled = 1 << 15;
 constexpr std::uint64_t most_work = 1 << 20;
 
+// The math library calls these only for huge or tiny numbers, so they get no say in the registers.
+bool is_for_extremes(const ir::Function& function) {
+  return function.name.starts_with("ldexp") || function.name.starts_with("reduce_large_angle");
+}
+
 }  // namespace
 
 Translator::Translator(const Plan& plan, Findings& findings)
@@ -212,7 +217,10 @@ void Translator::call(const ir::Node& node) {
   const Callee caller =
       std::exchange(callee_, {findings_.inside(callee_.context, node), callee_.depth + 1});
   const Rounding rounding = gang.rounding;
-  if (plan_.exact.contains(&function)) gang.rounding = Rounding::exact;
+  if (plan_.exact.contains(&function)) {
+    const bool is_inner = std::exchange(gang.rounding, Rounding::exact) == Rounding::exact;
+    if (is_inner && is_for_extremes(function)) code_.statement("call void @llvm.sideeffect() cold");
+  }
   const std::size_t outer = cells_.count();
   const std::span<ir::Node* const> body = function.body;
   const bool ends_in_return = !body.empty() && body.back()->op == Op::return_;
