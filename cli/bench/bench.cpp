@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "cli/bench/cpu_rows.hpp"
+#include "cli/bench/language_rows.hpp"
 #include "cli/bench/peers.hpp"
 #include "cli/bench/product_rows.hpp"
 #include "cli/bench/results.hpp"
@@ -38,6 +39,7 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
   }
   if (backend == Backend::cuda) std::ranges::move(auto_rows(sizes), std::back_inserter(rows));
   if (vulkan) rows.push_back(relay_row(sizes));
+  for (const Row& row : language_rows(backend, sizes)) rows.push_back(row);
   if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
   for (Row& row : product_rows(backend, sizes)) rows.push_back(std::move(row));
   return rows;
