@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "base/process.hpp"
+#include "base/thread_limit.hpp"
 
 namespace weft {
 namespace {
@@ -23,6 +24,8 @@ using Work = std::function<void(std::uint64_t, std::uint64_t)>;
 constexpr std::chrono::microseconds patience{40};
 // Enough that a thread which starts late, or is interrupted, holds the rest up only briefly.
 constexpr std::uint64_t ranges_per_thread = 16;
+
+thread_local unsigned own_limit = 0;
 
 // Whether `ready` came true before the thread should go to sleep.
 template <class Ready>
@@ -142,10 +145,13 @@ class Pool {
 
 }  // namespace
 
+void limit_own_threads(unsigned count) { own_limit = count; }
+
 void parallel_for(std::uint64_t count, std::uint64_t grain, const Work& work) {
   if (count == 0) return;
   const std::uint64_t grains = (count - 1) / grain + 1;
-  const std::uint64_t threads = std::min<std::uint64_t>(thread_count(), grains);
+  const std::uint64_t threads =
+      std::min<std::uint64_t>(own_limit != 0 ? own_limit : thread_count(), grains);
   if (threads == 1) return work(0, count);
   Job job{.work = work,
           .count = count,

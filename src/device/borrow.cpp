@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "device/access.hpp"
+#include "device/streaming.hpp"
 
 namespace weft::detail {
 namespace {
@@ -20,13 +21,12 @@ void give_back(Block& block) noexcept {
   }
 }
 
-}  // namespace
-
-RawBuffer borrow(const Device& device, std::shared_ptr<const std::byte> bytes, std::uint64_t size) {
+RawBuffer lend(const Device& device, std::shared_ptr<const std::byte> bytes, std::uint64_t size,
+               bool writable) {
   DeviceState& state = *Access::state(device);
   const std::span lent(const_cast<std::byte*>(bytes.get()), size);
   const auto allocation =
-      state.queue.locked([&] { return state.queue.driver().borrow(lent, false); });
+      state.queue.locked([&] { return state.queue.driver().borrow(lent, writable); });
   if (!allocation) return {};
   std::shared_ptr<Block> block(new Block(state, Memory::device, "array"),
                                [bytes = std::move(bytes)](Block* last) mutable {
@@ -36,6 +36,16 @@ RawBuffer borrow(const Device& device, std::shared_ptr<const std::byte> bytes, s
                                });
   block->piece.allocation = *allocation;
   return Access::buffer(std::move(block), 0, size);
+}
+
+}  // namespace
+
+RawBuffer borrow(const Device& device, std::shared_ptr<const std::byte> bytes, std::uint64_t size) {
+  return lend(device, std::move(bytes), size, false);
+}
+
+RawBuffer borrow_writable(const Device& device, std::span<std::byte> bytes) {
+  return lend(device, {std::shared_ptr<void>(), bytes.data()}, bytes.size(), true);
 }
 
 }  // namespace weft::detail

@@ -14,15 +14,20 @@
 #include "compiler/reflect.hpp"
 #include "compiler/sources.hpp"
 #include "compiler/wgsl/modules.hpp"
+#include "device/access.hpp"
 #include "device/disk_cache.hpp"
 #include "device/features.hpp"
 #include "device/prepared.hpp"
+#include "device/streaming.hpp"
 
 namespace weft::detail {
 namespace {
 
 /// Past this many, the kernels that nothing else refers to are dropped from memory.
 constexpr std::size_t most_kernels = 4096;
+
+/// Set during `compile_afresh`.
+thread_local bool past_disk = false;
 
 Hash source_key(std::string_view source, std::span<const Source> imports,
                 const KernelOptions& options) {
@@ -130,7 +135,7 @@ KernelState::Built KernelState::build(const hal::Variant& variant, const Shader*
   const hal::Traits& traits = queue.traits();
   const Hash key = code_key(key_, variant, traits);
   std::optional<DiskCache> disk;
-  if (const auto folder = cache_folder(); folder && !traits.code_identity.empty()) {
+  if (const auto folder = cache_folder(); folder && !past_disk && !traits.code_identity.empty()) {
     disk.emplace(*folder);
   }
   if (std::optional<CachedKernel> saved = disk ? disk->load(key) : std::nullopt) {
@@ -222,6 +227,17 @@ std::shared_ptr<KernelState> find_kernel(DeviceState& device, Source source,
   }
   // Of threads that compile one kernel at once, the first to finish wins.
   return device.kernels.try_emplace(key, std::move(kernel)).first->second;
+}
+
+Kernel compile_afresh(const Device& device, std::string_view source, const KernelOptions& options) {
+  struct PastDisk {
+    PastDisk() { past_disk = true; }
+    ~PastDisk() { past_disk = false; }
+  } const scope;
+  Source whole = whole_source(source, options);
+  const Hash key = source_key(whole.text, whole.imports, options);
+  return Access::handle<Kernel>(std::make_shared<KernelState>(*Access::state(device), key,
+                                                              std::move(whole), options, nullptr));
 }
 
 }  // namespace weft::detail

@@ -8,12 +8,6 @@
 namespace weft::detail {
 namespace {
 
-/// Sixteen classes to each doubling, so that at most a sixteenth is wasted.
-std::uint64_t size_class(std::uint64_t size) {
-  const std::uint64_t step = std::max<std::uint64_t>(256, std::bit_floor(size) / 16);
-  return (size + step - 1) / step * step;
-}
-
 /// How much free memory may be kept while more is allocated, for sizes that never come again.
 std::uint64_t most_pooled(Memory memory, const AdapterInfo& info) {
   constexpr std::uint64_t least = 256 << 20;
@@ -22,6 +16,11 @@ std::uint64_t most_pooled(Memory memory, const AdapterInfo& info) {
 }
 
 }  // namespace
+
+std::uint64_t Pool::size_class(std::uint64_t size) {
+  const std::uint64_t step = std::max<std::uint64_t>(256, std::bit_floor(size) / 16);
+  return (size + step - 1) / step * step;
+}
 
 Piece Pool::acquire(Memory memory, std::uint64_t size) {
   Shelf& shelf = this->shelf(memory);

@@ -25,6 +25,9 @@ class Pool {
  public:
   Pool(Queue& queue, const AdapterInfo& info) : queue_(queue), info_(info) {}
 
+  /// What `size` is rounded to: sixteen classes to each doubling, so at most a sixteenth is wasted.
+  static std::uint64_t size_class(std::uint64_t size);
+
   /// At least `size` bytes, which is not 0, or an `out_of_memory` error.
   Piece acquire(Memory memory, std::uint64_t size);
   /// Takes back what `acquire` gave. It calls no driver.
@@ -34,6 +37,7 @@ class Pool {
   void trim();
 
   void set_limit(std::optional<std::uint64_t> bytes);
+  std::optional<std::uint64_t> limit() const { return limit_; }
   void reset_peak() { peak_ = shelf(Memory::device).in_use; }
   /// Fills in the counters of memory.
   void report(DeviceStatistics& statistics);

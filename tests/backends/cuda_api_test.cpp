@@ -45,6 +45,7 @@ TEST(CudaApi, FunctionsHaveTheToolkitsParameters) {
   EXPECT_EQ(shape(api.context_retain), shape(PFN_cuDevicePrimaryCtxRetain_v7000{}));
   EXPECT_EQ(shape(api.context_get), shape(PFN_cuCtxGetCurrent_v4000{}));
   EXPECT_EQ(shape(api.context_set), shape(PFN_cuCtxSetCurrent_v4000{}));
+  EXPECT_EQ(shape(api.memory_info), shape(PFN_cuMemGetInfo_v3020{}));
   EXPECT_EQ(shape(api.allocate), shape(PFN_cuMemAlloc_v3020{}));
   EXPECT_EQ(shape(api.free), shape(PFN_cuMemFree_v3020{}));
   EXPECT_EQ(shape(api.host_allocate), shape(PFN_cuMemHostAlloc_v2020{}));
@@ -53,6 +54,7 @@ TEST(CudaApi, FunctionsHaveTheToolkitsParameters) {
   EXPECT_EQ(shape(api.copy), shape(PFN_cuMemcpyAsync_v4000{}));
   EXPECT_EQ(shape(api.fill), shape(PFN_cuMemsetD8Async_v3020{}));
   EXPECT_EQ(shape(api.stream_create), shape(PFN_cuStreamCreate_v2000{}));
+  EXPECT_EQ(shape(api.stream_destroy), shape(PFN_cuStreamDestroy_v4000{}));
   EXPECT_EQ(shape(api.stream_wait), shape(PFN_cuStreamSynchronize_v2000{}));
   EXPECT_EQ(shape(api.event_create), shape(PFN_cuEventCreate_v2000{}));
   EXPECT_EQ(shape(api.event_destroy), shape(PFN_cuEventDestroy_v4000{}));
@@ -81,6 +83,7 @@ TEST(CudaApi, ConstantsAndStructuresAreTheToolkits) {
       {error_not_ready, CUDA_ERROR_NOT_READY},
       {error_out_of_resources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES},
       {stream_non_blocking, CU_STREAM_NON_BLOCKING},
+      {event_sleeps, CU_EVENT_BLOCKING_SYNC},
       {event_without_timing, CU_EVENT_DISABLE_TIMING},
       {host_portable_and_mapped, CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP},
       {capture_relaxed, CU_STREAM_CAPTURE_MODE_RELAXED},

@@ -48,6 +48,7 @@ Api load_api(const std::string& library) {
   driver.bind(api.context_retain, "cuDevicePrimaryCtxRetain");
   driver.bind(api.context_get, "cuCtxGetCurrent");
   driver.bind(api.context_set, "cuCtxSetCurrent");
+  driver.bind(api.memory_info, "cuMemGetInfo_v2");
   driver.bind(api.allocate, "cuMemAlloc_v2");
   driver.bind(api.free, "cuMemFree_v2");
   driver.bind(api.host_allocate, "cuMemHostAlloc");
@@ -56,6 +57,7 @@ Api load_api(const std::string& library) {
   driver.bind(api.copy, "cuMemcpyAsync");
   driver.bind(api.fill, "cuMemsetD8Async");
   driver.bind(api.stream_create, "cuStreamCreate");
+  driver.bind(api.stream_destroy, "cuStreamDestroy_v2");
   driver.bind(api.stream_wait, "cuStreamSynchronize");
   driver.bind(api.event_create, "cuEventCreate");
   driver.bind(api.event_destroy, "cuEventDestroy_v2");

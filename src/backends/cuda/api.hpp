@@ -26,6 +26,7 @@ constexpr Result error_not_ready = 600;
 constexpr Result error_out_of_resources = 701;
 
 constexpr unsigned stream_non_blocking = 1;
+constexpr unsigned event_sleeps = 1;
 constexpr unsigned event_without_timing = 2;
 constexpr unsigned host_portable_and_mapped = 1 | 2;
 constexpr int capture_relaxed = 2;
@@ -71,6 +72,7 @@ struct Api {
   Result (*context_get)(ContextHandle* context);
   Result (*context_set)(ContextHandle context);
 
+  Result (*memory_info)(std::size_t* free, std::size_t* total);
   Result (*allocate)(Address* address, std::size_t size);
   Result (*free)(Address address);
   Result (*host_allocate)(void** host, std::size_t size, unsigned flags);
@@ -80,6 +82,7 @@ struct Api {
   Result (*fill)(Address destination, unsigned char value, std::size_t size, StreamHandle stream);
 
   Result (*stream_create)(StreamHandle* stream, unsigned flags);
+  Result (*stream_destroy)(StreamHandle stream);
   Result (*stream_wait)(StreamHandle stream);
   Result (*event_create)(EventHandle* event, unsigned flags);
   Result (*event_destroy)(EventHandle event);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "backends/cuda/channel.hpp"
 #include "backends/cuda/native.hpp"
 #include "base/format.hpp"
 
@@ -92,6 +93,17 @@ bool Device::copy_ahead(const hal::Range& destination, const hal::Range& source)
   ahead_.copy(destination, source);
   context_.api.check(context_.api.stream_wait(ahead_.handle()), "copy");
   return true;
+}
+
+std::unique_ptr<hal::Channel> Device::open_channel() {
+  return std::make_unique<Channel>(context_, queue_.handle());
+}
+
+std::uint64_t Device::free_bytes() {
+  const Current current(context_);
+  std::size_t free = 0, total = 0;
+  context_.api.check(context_.api.memory_info(&free, &total), "report its free memory");
+  return free;
 }
 
 }  // namespace weft::cuda

@@ -4,12 +4,13 @@
 #include "backends/cuda/commands.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "backends/cuda/timeline.hpp"
+#include "hal/channel.hpp"
 #include "hal/device.hpp"
 
 namespace weft::cuda {
 
 /// One GPU, with a stream in its primary context. An allocation's handle is its address.
-class Device final : public hal::Device {
+class Device final : public hal::Device, public hal::Streaming {
  public:
   /// `device` is a `CUdevice`, and `architecture` is 90 for sm_90.
   Device(const Api& api, Nvrtc nvrtc, int device, int architecture);
@@ -29,6 +30,8 @@ class Device final : public hal::Device {
   hal::Ticket signal() override { return timeline_.signal(); }
   hal::Ticket completed() override { return timeline_.completed(); }
   void wait(hal::Ticket ticket) override { timeline_.wait(ticket); }
+  std::unique_ptr<hal::Channel> open_channel() override;
+  std::uint64_t free_bytes() override;
 
  private:
   Context context_;
