@@ -99,7 +99,8 @@ class Products : public ArraysOnDevice {
     if (GetParam() == "cpu") all.push_back({Method::tiles, 32, 32, 8, 4, 4});
     if (GetParam() == "check") all.push_back({Method::panels, 8, 64, 1, 4, 2});
     // lavapipe takes minutes to compile matrices that it has no units for.
-    if (type != DType::f16 || GetParam() == "vulkan") return all;
+    const bool is_slow = GetParam() == "vulkan" && device.info().matrix_units.shapes.empty();
+    if (type != DType::f16 || is_slow) return all;
     all.push_back({Method::subgroups, 32, 32, 16, 16, 32, 3, 8});
     if (GetParam() == "check") all.push_back({Method::workgroups, 64, 64, 64, 0, 0, 3});
     return all;

@@ -43,7 +43,9 @@ std::string finish_function(std::string_view stored, std::string_view value) {
 ProductDispatch::ProductDispatch(const Device& device, const Product& product, std::int64_t extent)
     : device_(device),
       arithmetic_(product.arithmetic),
-      wide_(extent >= tuning_for(device.info()).narrow_limit),
+      // On a processor, positions that cannot wrap become pointers that step.
+      wide_(device.info().backend == Backend::cpu ||
+            extent >= tuning_for(device.info()).narrow_limit),
       prelude_(formatted("alias Index = {};\nalias Element = {};\nalias Sum = {};\n",
                          wide_ ? "u64" : "u32", name_of(arithmetic_.type),
                          name_of(wide_type(arithmetic_.type)))) {

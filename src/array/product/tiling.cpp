@@ -34,8 +34,9 @@ Tilings for_processor(const AdapterInfo& device, const Arithmetic& arithmetic) {
   };
   if (device.kind == DeviceKind::software) return {{Method::panels, 4, 2 * lanes, 1, 4, 2}};
   if (!arithmetic.is_cheap()) return {panels(2, 1)};
-  if (size_of(arithmetic.type) == 8) return {panels(6, 1), panels(6, 2)};
-  return {panels(6, 2), panels(6, 4), panels(8, 3)};
+  const int vectors = (lanes >= 16 ? 4 : 2) / (size_of(arithmetic.type) == 8 ? 2 : 1);
+  if (vectors == 1) return {panels(6, 1)};
+  return {lanes >= 16 ? panels(12, vectors / 2) : panels(4, 3), panels(6, vectors)};
 }
 
 Tilings on_lanes(const Arithmetic& arithmetic) {
