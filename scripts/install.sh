@@ -68,6 +68,14 @@ install_vulkan_driver() {
   install_packages "${missing[@]}"
 }
 
+# The example shortest_distance is tested beside OpenFst, on the CMU Pronouncing Dictionary.
+install_transducer_tools() {
+  local missing=()
+  have fstcompile || missing+=(libfst-tools)
+  [[ -e /usr/share/pocketsphinx/model/en-us/cmudict-en-us.dict ]] || missing+=(pocketsphinx-en-us)
+  install_packages "${missing[@]}"
+}
+
 # Makes $venv, with the packages of scripts/requirements.txt.
 install_python_tools() {
   if [[ -e $venv/complete && -x $venv/bin/python ]]; then return; fi

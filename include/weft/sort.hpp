@@ -6,6 +6,7 @@
 #include "weft/array.hpp"
 
 // NumPy's order: NaN is greater than all else, and the two zeros are equal, as are all NaNs.
+// Complex numbers go by their real parts, and then by their imaginary ones.
 
 namespace weft {
 
@@ -24,7 +25,7 @@ Array argsort(const Array& x, const SortOptions& options = {});
 enum class Side : std::uint8_t { left, right };
 
 /// For each of `values`, the index as i64 at which it would keep `sorted` in order. That has one
-/// axis, and is taken to be ascending.
+/// axis, is not complex, and is taken to be ascending.
 Array searchsorted(const Array& sorted, const Operand& values, Side side = Side::left);
 
 }  // namespace weft

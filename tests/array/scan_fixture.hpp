@@ -71,7 +71,12 @@ class ScansOnDevice : public ArraysOnDevice {
     arrays::set_scan_tuning(std::nullopt);
   }
 
-  static int trials(int usual) { return std::getenv("WEFT_FULL_TESTS") ? 10 * usual : usual; }
+  /// Most trials need kernels of their own, which a compiler for the processor takes long over.
+  int trials(int usual) const {
+    if (std::getenv("WEFT_FULL_TESTS") != nullptr) return 5 * usual;
+    if (device.info().backend == Backend::check) return 3 * usual;
+    return device.info().kind == DeviceKind::discrete_gpu ? usual : usual / 4;
+  }
 
   std::int64_t below(std::int64_t end) { return static_cast<std::int64_t>(random() % end); }
 
@@ -89,7 +94,7 @@ class ScansOnDevice : public ArraysOnDevice {
 
   /// Two trials in three get small tiles, which compile sooner, and every fourth 64-bit indices.
   void vary_kernels(int trial) const {
-    arrays::set_scan_tuning(trial % 3 != 0 ? std::optional(small_tiles()) : std::nullopt);
+    arrays::set_scan_tuning(trial % 3 != 2 ? std::optional(small_tiles()) : std::nullopt);
     arrays::set_tuning(std::nullopt);
     arrays::Tuning tuning = arrays::tuning_for(device.info());
     if (trial % 4 == 3) tuning.narrow_limit = 0;

@@ -17,6 +17,7 @@ VALUES: dict[str, Any] = {
     "large": RANDOM.integers(-(2**62), 2**62, 1500),
     "odd": RANDOM.choice([*SPECIAL, 1.5, -2.0, 1e-42], 1200).astype("f4"),
     "z": np.exp(1j * RANDOM.uniform(0, 6, (90, 2))),
+    "pairs": RANDOM.choice([np.nan, -1.0, 0.0, 2.0], (2, 80)).astype("f4").view("c8"),
     "none": np.zeros((2, 0), "f4"),
 }
 
@@ -60,7 +61,18 @@ def test_scans_agree_with_numpy(weft: Weft, expression: str) -> None:
 
 @pytest.mark.parametrize(
     "arguments",
-    ["odd", "large", "half", "mask", "small", "small, 0", "cube, 1", "cube.T, None", "none"],
+    [
+        "odd",
+        "large",
+        "half",
+        "mask",
+        "small",
+        "small, 0",
+        "cube, 1",
+        "cube.T, None",
+        "none",
+        "pairs",
+    ],
 )
 def test_sorts_keep_the_bits_and_the_order_of_equal_keys(weft: Weft, arguments: str) -> None:
     for function in ("sort", "argsort"):
@@ -83,6 +95,7 @@ def test_a_descending_sort_is_stable_and_starts_with_nan(weft: Weft) -> None:
         "searchsorted(sort(odd)[::2], cube, side='right')",
         "searchsorted(sort(small[0]), 300)",
         "searchsorted(sort(small[0]), -2.5)",
+        "searchsorted(half, 1, sorter=argsort(half))",
         "searchsorted(none[0], [1, 2])",
     ],
 )
@@ -154,7 +167,8 @@ def test_small_examples(weft: Weft, expression: str, expected: Any) -> None:
         ("cumulative_sum(zeros((2, 3)))", "shape (2, 3) has several axes"),
         ("cumulative_min(ones(1) * 1j)", "not defined for type c128"),
         ("sort(3)", "sort: axis -1 is out of range for shape ()"),
-        ("argsort(ones(1) * 1j)", "argsort: not defined for type c128"),
+        ("searchsorted(ones(1) * 1j, 1)", "searchsorted: not defined for type c128"),
+        ("searchsorted([1, 2], 1, sorter=[0])", "'sorter' has shape (1,), but 'a' has (2,)"),
         ("sort([1], kind='best')", "'best'"),
         ("searchsorted(zeros((2, 3)), 1)", "not shape (2, 3)"),
         ("searchsorted([1], 1, side='up')", "not 'up'"),

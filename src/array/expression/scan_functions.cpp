@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "array/expression/adapters.hpp"
+#include "array/graph/geometry.hpp"
 #include "base/format.hpp"
+#include "weft/indexing.hpp"
 #include "weft/scan.hpp"
 #include "weft/segments.hpp"
 #include "weft/semiring_ops.hpp"
@@ -47,8 +49,15 @@ Array call_searchsorted(const Call& call) {
     fail(ErrorCode::invalid_argument, "searchsorted: 'side' must be 'left' or 'right', not '{}'",
          side);
   }
-  return searchsorted(call.get(0, to_array), call.get(1, to_operand),
-                      side == "left" ? Side::left : Side::right);
+  Array sorted = call.get(0, to_array);
+  if (const std::optional<Array> sorter = call.find(3, to_array)) {
+    if (sorter->shape() != sorted.shape()) {
+      fail(ErrorCode::invalid_argument, "searchsorted: 'sorter' has shape {}, but 'a' has {}",
+           arrays::text_of(sorter->shape()), arrays::text_of(sorted.shape()));
+    }
+    sorted = take(sorted, *sorter);
+  }
+  return searchsorted(sorted, call.get(1, to_operand), side == "left" ? Side::left : Side::right);
 }
 
 Function in_semiring(std::string_view name,
@@ -105,7 +114,7 @@ std::vector<Function> scan_functions() {
       scan("cumprod", cumprod), scan("cumulative_prod", cumulative_prod),
       scan("cumulative_min", cumulative_min), scan("cumulative_max", cumulative_max),
       sorting("sort", sort), sorting("argsort", argsort),
-      {"searchsorted", "a, v, side=", call_searchsorted},
+      {"searchsorted", "a, v, side=, sorter=", call_searchsorted},
 
       in_semiring("semiring_plus", semiring_plus), in_semiring("semiring_times", semiring_times),
       {"semiring_reduce", "a, semiring, axis=, *, keepdims=", call_semiring_reduce},

@@ -21,7 +21,9 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
     // On a processor, idle lanes and barriers cost as much as work does, and each thread starts on
     // a stretch of workgroups of its own.
     most = std::min(most, 64);
+    tuning.scan_bytes = 128;
     tuning.tickets = true;
+    tuning.sort_span_bytes = 1 << 22;
     tuning.lanes_per_unit = 256;
     tuning.segment_groups_per_unit = tuning.sort_groups_per_unit = 4;
     tuning.short_row = 32;

@@ -13,7 +13,7 @@ struct ScanTuning {
   int plain_group = 256;  ///< Invocations in a workgroup whose invocations do not cooperate.
 
   int scan_group = 256;       ///< Invocations in a workgroup of the one-pass scan.
-  int scan_bytes = 128;       ///< Of the values that each of them holds.
+  int scan_bytes = 256;       ///< Of the values that each of them holds.
   int patience = 4096;        ///< Looks at a node before a workgroup computes it itself.
   bool tickets = false;       ///< Whether tiles are dealt in the order in which workgroups start.
   bool backwards = false;     ///< For tests: without tickets, deals the last tile first.
@@ -27,7 +27,8 @@ struct ScanTuning {
   int sort_group = 256;  ///< Invocations in a workgroup of a radix sort.
   int sort_items = 16;   ///< The most keys that each of them has in a tile.
   int sort_groups_per_unit = 16;
-  int short_row = 96;  ///< The longest row that is sorted by comparing all pairs.
+  int sort_span_bytes = 1 << 15;  ///< Of a long row's elements, that one workgroup takes.
+  int short_row = 96;             ///< The longest row that is sorted by comparing all pairs.
 
   /// The most tiles that one workgroup may walk.
   std::int64_t most_tiles = std::int64_t{1} << 16;

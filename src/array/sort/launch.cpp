@@ -73,9 +73,10 @@ class RadixSort {
         index_(device, {Sequence(rows).extent()}),
         column_(IndexType(device, {split.length}).dtype()),
         key_bytes_(size_of(rows.dtype)) {
-    choose_spans(scan_tuning_for(device.info()));
+    const ScanTuning tuning = scan_tuning_for(device.info());
+    choose_tile(tuning);
+    choose_spans(tuning);
     const std::int64_t counts = spans_ > 1 ? split.lines() * spans_ * digits : 0;
-    counts_ = allocate_scratch(device, counts * size_of(index_.dtype()));
     running_counts_ = allocate_scratch(device, counts * size_of(index_.dtype()));
   }
 
@@ -83,10 +84,11 @@ class RadixSort {
     const std::array<Stage, 2> stages = stages_for(output);
     Placed keys = rows_;
     // A kernel is given something for each of its variables, whether or not this pass uses it.
+    const RawBuffer unused = allocate_scratch(device_, 0);
     RawBuffer columns = running_counts_;
     for (std::size_t pass = 0; pass < key_bytes_; ++pass) {
       Stage to = stages[pass % 2];
-      if (pass + 1 == key_bytes_) to = plan_.indices ? Stage{counts_, output} : Stage{output};
+      if (pass + 1 == key_bytes_) to = plan_.indices ? Stage{unused, output} : Stage{output};
       run_pass(pass, Sequence(keys), columns, to);
       keys = dense_elements(to.keys, rows_.dtype, split_.count());
       columns = to.columns;
@@ -99,26 +101,35 @@ class RadixSort {
     RawBuffer columns{};
   };
 
-  void choose_spans(const ScanTuning& tuning) {
+  // The bytes that move with each element.
+  std::int64_t element_bytes() const { return key_bytes_ + (plan_.indices ? size_of(column_) : 0); }
+
+  void choose_tile(const ScanTuning& tuning) {
     const AdapterInfo& info = device_.info();
     const auto width = static_cast<int>(info.subgroup_size);
     group_ = tuning.sort_group;
-    const std::uint64_t books = (4 * group_ / width + 9) * digits;
-    const std::uint64_t staged =
-        std::max<std::size_t>(key_bytes_, 4) + (plan_.indices ? size_of(column_) : 0);
-    const std::uint64_t room = (info.limits.workgroup_bytes - books) / (group_ * staged);
+    const std::int64_t books = (4 * group_ / width + 9) * digits;
+    const std::int64_t staged = element_bytes() + std::max(4 - static_cast<int>(key_bytes_), 0);
+    const std::int64_t room = (info.limits.workgroup_bytes - books) / (group_ * staged);
     // Larger elements go fewer to a tile, so that as many workgroups run at once.
-    items_ = static_cast<int>(
-        std::min(room, tuning.sort_items * 8 / std::max<std::uint64_t>(staged, 8)));
-    items_ = std::max(items_, 1);
-    while (items_ >= 8 && 2 * split_.length <= std::int64_t{group_} * items_) items_ /= 2;
-    while (group_ > std::max(width, 64) && 2 * split_.length <= std::int64_t{group_} * items_) {
-      group_ /= 2;
-    }
+    const std::int64_t wanted = tuning.sort_items * 8 / std::max<std::int64_t>(staged, 8);
+    items_ = static_cast<int>(std::max<std::int64_t>(std::min(room, wanted), 1));
+    const auto is_half_empty = [&] { return 2 * split_.length <= std::int64_t{group_} * items_; };
+    while (group_ > std::max(width, 64) && is_half_empty()) group_ /= 2;
+    while (items_ >= 8 && is_half_empty()) items_ /= 2;
+  }
+
+  // Short spans are faster: the workgroups that write to one cache line then run together. But each
+  // needs its counts, and a row that is one span needs none.
+  void choose_spans(const ScanTuning& tuning) {
     const std::int64_t tile = std::int64_t{group_} * items_;
-    const std::int64_t groups = std::int64_t{tuning.sort_groups_per_unit} * info.compute_units;
-    const std::int64_t tiles =
+    const std::int64_t groups =
+        std::int64_t{tuning.sort_groups_per_unit} * device_.info().compute_units;
+    std::int64_t tiles =
         divide_up(divide_up(split_.length, tile), divide_up(groups, split_.lines()));
+    const std::int64_t enough =
+        divide_up(tuning.sort_span_bytes * (index_.wide() ? 2 : 1), tile * element_bytes());
+    if (split_.length > 4 * enough * tile) tiles = std::min(tiles, enough);
     span_ = std::min(tiles, tuning.most_tiles) * tile;
     spans_ = divide_up(split_.length, span_);
   }
@@ -135,7 +146,8 @@ class RadixSort {
     if (key_bytes_ + size_of(column_) > 8) {
       return {even, {output, allocate_scratch(device_, column_bytes)}};
     }
-    return {even, {output.slice_bytes(0, key_bytes), output.slice_bytes(key_bytes, column_bytes)}};
+    return {even,
+            {output.slice_bytes(column_bytes, key_bytes), output.slice_bytes(0, column_bytes)}};
   }
 
   std::string prelude_for(const Sequence& keys, bool first, bool last) const {
@@ -172,10 +184,15 @@ class RadixSort {
           .run({.groups = split_.lines() * spans_}, arguments);
     };
     if (spans_ > 1) {
-      run("count_digits", prelude_for(keys, false, false), {{"counts", counts_}});
+      // The counts are done with before the pass writes anything, so they can lie where it will.
+      const RawBuffer& spare = plan_.indices ? to.columns : to.keys;
+      const std::uint64_t bytes = running_counts_.size_bytes();
+      const RawBuffer counts = spare.size_bytes() >= bytes ? spare.slice_bytes(0, bytes)
+                                                           : allocate_scratch(device_, bytes);
+      run("count_digits", prelude_for(keys, false, false), {{"counts", counts}});
       const AxisSplit lines{split_.lines(), digits * spans_, 1};
       launch_scan(device_, Monoid::of("sort", Fold::sum, index_.dtype()),
-                  dense_elements(counts_, index_.dtype(), lines.count()), lines, false,
+                  dense_elements(counts, index_.dtype(), lines.count()), lines, false,
                   running_counts_);
     }
     std::vector<Argument> arguments{{"running_counts", running_counts_}, {"sorted_keys", to.keys}};
@@ -196,7 +213,6 @@ class RadixSort {
   int items_ = 1;
   std::int64_t span_ = 1;
   std::int64_t spans_ = 1;
-  RawBuffer counts_;
   RawBuffer running_counts_;
 };
 

@@ -7,6 +7,8 @@
 #include "array/graph/view.hpp"
 #include "array/scan/monoid.hpp"
 #include "array/sort/launch.hpp"
+#include "weft/complex.hpp"
+#include "weft/indexing.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -17,11 +19,24 @@ namespace {
 
 constexpr double operations_per_byte = 100;
 
+// One stable sort for each key, the least significant first. NumPy puts the numbers with a NaN
+// last, by which parts have one.
+Array sorted_complex(const Array& x, SortPlan plan) {
+  const int axis = plan.axis.value_or(0);
+  const SortOptions options{axis, plan.descending};
+  const Array nans = astype(isnan(real(x)), DType::u8) * 2 + isnan(imag(x));
+  Array order = argsort(imag(x), options);
+  for (const Array& key : {real(x), nans}) {
+    order = take_along_axis(order, argsort(take_along_axis(key, order, axis), options), axis);
+  }
+  return plan.indices ? order : take_along_axis(x, order, axis);
+}
+
 Array sorted(std::string_view name, const Array& x, const SortOptions& options, bool indices) {
   const View& view = view_of(name, x);
-  refuse_complex(name, x.dtype());
   SortPlan plan{.descending = options.descending, .indices = indices};
   if (options.axis) plan.axis = checked_axis(name, *options.axis, view.shape);
+  if (is_complex(x.dtype())) return sorted_complex(plan.axis ? x : reshape(x, {-1}), plan);
   return make_primitive(
       name, indices ? DType::i64 : x.dtype(), plan.axis ? view.shape : Shape{x.size()}, {&x, 1},
       [plan](const Device& device, std::span<const Placed> inputs, const RawBuffer& output) {
