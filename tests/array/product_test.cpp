@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
 #include <random>
 
 #include "array/product/blas.hpp"
@@ -15,24 +14,24 @@ namespace {
 
 using arrays::Tiling;
 using Method = Tiling::Method;
-using Combine = std::function<double(double, double)>;
+using Combine = double (*)(double, double);
+
+double add(double a, double b) { return a + b; }
 
 struct Algebra {
   Semiring semiring = Semiring::probability();
   double zero = 0;
-  Combine plus = std::plus<>();
-  Combine times = std::multiplies<>();
+  Combine plus = add;
+  Combine times = [](double a, double b) { return a * b; };
 };
 
 const Algebra tropical{Semiring::tropical(), infinity,
-                       [](double a, double b) { return a < b || std::isnan(a) ? a : b; },
-                       std::plus<>()};
+                       [](double a, double b) { return a < b || std::isnan(a) ? a : b; }, add};
 const Algebra max_plus{Semiring::max_plus(), -infinity,
-                       [](double a, double b) { return a > b || std::isnan(a) ? a : b; },
-                       std::plus<>()};
+                       [](double a, double b) { return a > b || std::isnan(a) ? a : b; }, add};
 const Algebra logarithmic{Semiring::log(), -infinity,
                           [](double a, double b) { return std::log(std::exp(a) + std::exp(b)); },
-                          std::plus<>()};
+                          add};
 const Algebra bottleneck{Semiring("bottleneck", -infinity, infinity, "max(a, b)", "min(a, b)"),
                          -infinity, [](double a, double b) { return std::max(a, b); },
                          [](double a, double b) { return std::min(a, b); }};
@@ -46,8 +45,9 @@ Doubles reference(const Array& a, const Array& b, const Algebra& algebra = {}) {
   for (std::int64_t i = 0; i < std::ssize(sums); ++i) {
     const double* row = &x[i / columns * depth];
     const double* column = &y[i / columns / rows * depth * columns + i % columns];
+    double& sum = sums[i];
     for (std::int64_t k = 0; k < depth; ++k) {
-      sums[i] = algebra.plus(sums[i], algebra.times(row[k], column[k * columns]));
+      sum = algebra.plus(sum, algebra.times(row[k], column[k * columns]));
     }
   }
   return sums;
@@ -98,8 +98,8 @@ class Products : public ArraysOnDevice {
     all.resize(1);
     if (GetParam() == "cpu") all.push_back({Method::tiles, 32, 32, 8, 4, 4});
     if (GetParam() == "check") all.push_back({Method::panels, 8, 64, 1, 4, 2});
-    // lavapipe takes minutes to compile matrices that it has no units for.
-    const bool is_slow = GetParam() == "vulkan" && device.info().matrix_units.shapes.empty();
+    // Matrices that a compiler has no units for would take most of the tests' time.
+    const bool is_slow = GetParam() != "check" && device.info().matrix_units.shapes.empty();
     if (type != DType::f16 || is_slow) return all;
     all.push_back({Method::subgroups, 32, 32, 16, 16, 32, 3, 8});
     if (GetParam() == "check") all.push_back({Method::workgroups, 64, 64, 64, 0, 0, 3});

@@ -42,15 +42,9 @@ Tilings for_processor(const AdapterInfo& device, const Arithmetic& arithmetic) {
 Tilings on_lanes(const Arithmetic& arithmetic) {
   Tilings tilings{{Method::tiles, 64, 64, 16, 4, 4}};
   if (!arithmetic.is_cheap() || arithmetic.kind == Semiring::Kind::custom) return tilings;
-  tilings.push_back({Method::tiles, 128, 128, 8, 8, 8});
-  if (size_of(arithmetic.type) == 8) return tilings;
-  tilings.push_back({Method::tiles, 128, 128, 16, 8, 8});
-  tilings.push_back({Method::tiles, 128, 128, 8, 8, 16});
-  tilings.push_back({Method::tiles, 128, 128, 16, 8, 16});
-  tilings.push_back({Method::tiles, 128, 128, 8, 16, 8});
-  tilings.push_back({Method::tiles, 128, 256, 8, 8, 16});
-  tilings.push_back({Method::tiles, 128, 256, 16, 8, 16});
-  tilings.push_back({Method::tiles, 256, 128, 8, 16, 8});
+  const bool is_wide = size_of(arithmetic.type) == 8;
+  tilings.push_back({Method::tiles, 128, 128, is_wide ? 8 : 16, 8, 8});
+  if (!is_wide && arithmetic.is_ordinary()) tilings.push_back({Method::tiles, 128, 128, 16, 8, 16});
   return tilings;
 }
 
@@ -61,15 +55,16 @@ Tilings on_units(const AdapterInfo& device, const Arithmetic& arithmetic, int un
   const auto subgroups = [&](int rows, int columns, int part_rows, int part_columns) {
     return Tiling{Method::subgroups, rows, columns, depth, part_rows, part_columns, stages, unit};
   };
-  Tilings tilings{subgroups(64, 64, 32, 32), subgroups(128, 128, 64, 32)};
-  if (size < 8) tilings.push_back(subgroups(128, 128, 64, 64));
+  Tilings tilings{subgroups(64, 64, 32, 32)};
   if (size == 2 && device.matrix_units.workgroup_matrices) {
     tilings.push_back({Method::workgroups, 128, 128, 64, 0, 0, 6});
     tilings.push_back({Method::workgroups, 128, 256, 64, 0, 0, 4});
-    tilings.push_back({Method::workgroups, 256, 128, 64, 0, 0, 4});
+  } else {
+    tilings.push_back(subgroups(128, 128, 64, 32));
+    if (size < 8) tilings.push_back(subgroups(128, 128, 64, 64));
   }
   // Some drivers offer matrices and run slower with them.
-  if (device.backend != Backend::cuda) tilings.push_back({Method::tiles, 128, 128, 8, 8, 8});
+  if (device.backend != Backend::cuda) tilings.push_back({Method::tiles, 128, 128, 16, 8, 8});
   return tilings;
 }
 

@@ -98,7 +98,7 @@ fn subgroups(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
 
   let top = subgroup / (TILE_COLUMNS / PART_COLUMNS) * PART_ROWS;
   let side = subgroup % (TILE_COLUMNS / PART_COLUMNS) * PART_COLUMNS;
-  var sums: array<array<Result, ACROSS>, DOWN>;
+  var sums: array<Result, DOWN * ACROSS>;
   var stage = 0u;
   for (var done = Index(0); done < length; done += TILE_DEPTH) {
     copyWait<STAGES - 2>();
@@ -110,23 +110,26 @@ fn subgroups(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
       @unroll for (var i = 0u; i < DOWN; i++) {
         let a = left_at(stage * STAGE, top + i * UNIT, k);
         @unroll for (var j = 0u; j < ACROSS; j++) {
-          sums[i][j] = subgroupMatrixMultiplyAccumulate(a, b[j], sums[i][j]);
+          sums[i * ACROSS + j] = subgroupMatrixMultiplyAccumulate(a, b[j], sums[i * ACROSS + j]);
         }
       }
     }
     stage = (stage + 1) % STAGES;
   }
 
-  // No invocation can see into a subgroup matrix, so each passes through memory.
-  @unroll for (var i = 0u; i < DOWN; i++) {
-    @unroll for (var j = 0u; j < ACROSS; j++) {
-      subgroupMatrixStore<row_major>(&finished, subgroup * UNIT * UNIT, sums[i][j], UNIT);
-      workgroupBarrier();
-      for (var at = member * RUN; at < UNIT * UNIT; at += LANES * RUN) {
-        deliver(task, top + i * UNIT + at / UNIT, side + j * UNIT + at % UNIT,
-                loadRun<RUN>(&finished, (subgroup * UNIT * UNIT + at) / RUN));
+  // No invocation can see into a subgroup matrix, so each passes through memory. Only constants
+  // may index the sums, or they would not stay in registers.
+  for (var piece = 0u; piece < DOWN * ACROSS; piece++) {
+    @unroll for (var i = 0u; i < DOWN * ACROSS; i++) {
+      if i == piece {
+        subgroupMatrixStore<row_major>(&finished, subgroup * UNIT * UNIT, sums[i], UNIT);
       }
-      workgroupBarrier();
     }
+    workgroupBarrier();
+    for (var at = member * RUN; at < UNIT * UNIT; at += LANES * RUN) {
+      deliver(task, top + piece / ACROSS * UNIT + at / UNIT, side + piece % ACROSS * UNIT + at % UNIT,
+              loadRun<RUN>(&finished, (subgroup * UNIT * UNIT + at) / RUN));
+    }
+    workgroupBarrier();
   }
 }

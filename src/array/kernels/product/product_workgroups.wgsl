@@ -115,8 +115,11 @@ fn workgroups(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) grou
     for (var k = Index(0); k < params.depth; k += 64) {
       copyWait<AHEAD - 1>();
       workgroupBarrier();
+      // Half of the workgroup copies while the other half keeps the units busy, and then they swap.
+      let copies_first = lane < GROUP / 2;
+      if copies_first { copy(lane, runs, (stage + AHEAD) % STAGES, k + AHEAD * 64); }
       sums = multiply(stage * STAGE, sums);
-      copy(lane, runs, (stage + AHEAD) % STAGES, k + AHEAD * 64);
+      if !copies_first { copy(lane, runs, (stage + AHEAD) % STAGES, k + AHEAD * 64); }
       sums = workgroupMatrixWait<1>(sums);
       stage = (stage + 1) % STAGES;
     }
