@@ -49,7 +49,8 @@ def bundle(folder: Path) -> None:
         subprocess.run(["strip", "-o", folder / name, build / name], check=True)
     if wgpu:
         shutil.copy(Path(wgpu) / "libwgpu_native-release.so", folder)
-    shutil.copy(HERE / "peers/array_peers.py", folder)
+    for peer in HERE.glob("peers/*.py"):
+        shutil.copy(peer, folder)
     shutil.copy(HERE / "report.py", folder / "report")
     print(f"Copy {folder} to the GPU machine, and run ./report in it.")
 

@@ -76,6 +76,11 @@ install_transducer_tools() {
   install_packages "${missing[@]}"
 }
 
+# The tests call OpenBLAS as the cpu device does, where it is installed.
+install_blas() {
+  compgen -G '/usr/lib/*/libopenblas.so.0' >/dev/null || install_packages libopenblas0-pthread
+}
+
 # Makes $venv, with the packages of scripts/requirements.txt.
 install_python_tools() {
   if [[ -e $venv/complete && -x $venv/bin/python ]]; then return; fi

@@ -1,10 +1,11 @@
 """Matrix products in `weft eval`, beside NumPy."""
 
+import subprocess
 from typing import Any
 
 import numpy as np
 import pytest
-from conftest import Weft, assert_agrees
+from conftest import PROGRAM, Weft, assert_agrees
 
 
 def numbers(shape: tuple[int, ...], dtype: Any = np.float32, seed: int = 0) -> np.ndarray:
@@ -88,3 +89,43 @@ def test_the_negated_log_semiring_is_openfsts(weft: Weft) -> None:
 )
 def test_a_mistake_is_quoted(weft: Weft, expression: str, words: str) -> None:
     assert words in weft.refusal("eval", expression, "a=f32[2,3]")
+
+
+def test_a_semiring_can_be_spelled_out(weft: Weft) -> None:
+    a, b = numbers((9, 6)), numbers((6, 10))
+    expression = 'matmul(a, b, semiring=(-inf, inf, "max(a, b)", "min(a, b)"))'
+    assert_agrees(weft.evaluate(expression, a=a, b=b), np.minimum(a[:, :, None], b).max(axis=1))
+
+
+def test_times_are_cached_and_a_damaged_file_is_measured_again(weft: Weft) -> None:
+    weft.environment["WEFT_CACHE_DIR"] = str(weft.folder / "cache")
+    a = numbers((256, 256))
+    words = ["eval", "a @ a", *weft.values(a=a), "-o", "c.npy", "--device", "cpu", "--explain"]
+    if "LLVM" not in weft("devices").stdout:
+        pytest.skip("the cpu device is an interpreter")
+    first = weft(*words, "--no-vendor").stderr
+    (times,) = (weft.folder / "cache" / "products").iterdir()
+    measured = times.read_text()
+    assert "blas" not in first + measured
+    weft(*words, "--no-vendor")
+    assert times.read_text() == measured
+    times.write_text(measured[:-9])
+    weft(*words, "--no-vendor")
+    assert len(times.read_text().split()) == len(measured.split())
+    assert_agrees(weft.load("c.npy"), a @ a, ulps=0)
+
+
+def test_heavy_compute_comes_back_to_its_start(weft: Weft) -> None:
+    example = PROGRAM.parent / "examples" / "heavy_compute"
+    if not example.exists():
+        pytest.skip("the examples are not built")
+
+    def run(*words: str) -> subprocess.CompletedProcess:
+        options: dict[str, Any] = {"env": weft.environment, "capture_output": True, "text": True}
+        return subprocess.run([example, *words], **options)
+
+    output = run("--size", "20", "--repeats", "3").stdout
+    assert "3 products of 20 x 20" in output
+    assert 0 < float(output.split()[-1]) < 1e-5
+    refused = run("--size", "0")
+    assert (refused.returncode, "'0'" in refused.stderr) == (2, True)

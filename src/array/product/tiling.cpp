@@ -116,7 +116,8 @@ std::vector<Tiling> tilings_for(const AdapterInfo& device, const Product& produc
   const int unit = unit_for(device, arithmetic);
   Tilings tilings = unit != 0 ? on_units(device, arithmetic, unit) : on_lanes(arithmetic);
   std::erase_if(tilings, [&](const Tiling& one) { return !fits(device, one, arithmetic.type); });
-  if (tilings.empty()) return {least};
+  if (tilings.empty() || (unit == 0 && std::max(product.rows(), product.columns()) <= least.rows))
+    return {least};
   // Compiling a tile that the product leaves half empty is a waste.
   const auto is_too_large = [&](const Tiling& one) {
     return one.rows >= 2 * product.rows() || one.columns >= 2 * product.columns();

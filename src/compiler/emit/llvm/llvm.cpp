@@ -36,7 +36,8 @@ std::uint32_t gang_width(const ir::Module& module, const simd::Survey& survey,
 LlvmSource llvm(ir::Module& module, const LlvmOptions& options) {
   passes::lower(module, {.long_arrays = options.long_arrays,
                          .unchecked = options.unchecked,
-                         .subgroup_size = options.target.lanes});
+                         .subgroup_size = options.target.lanes,
+                         .tiles = {.lanes = options.target.lanes}});
   const std::size_t own_functions = module.functions.size();
   passes::use_portable_math(module);
   const simd::Survey survey(module);
