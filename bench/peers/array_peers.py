@@ -15,14 +15,15 @@ from functools import cache
 from typing import Any
 
 Expression = Callable[[Any, Any], Any]
+AlongAxis = Callable[[Any, int], Any]
 
-MAPS = ("add", "chain")
+MAPS = ("add", "chain", "softmax")
 AXIS_SUMS = ("row_sums", "column_sums")
 # A map is checked at every this many elements.
 SAMPLE_STEP = 1009
 
 
-def expressions(xp: Any, logsumexp: Callable[[Any, int], Any]) -> dict[str, Expression]:
+def expressions(xp: Any, logsumexp: AlongAxis, softmax: AlongAxis) -> dict[str, Expression]:
     """Each kind of work, in the library `xp`."""
     return {
         "add": lambda a, b: a + b,
@@ -31,6 +32,8 @@ def expressions(xp: Any, logsumexp: Callable[[Any, int], Any]) -> dict[str, Expr
         "row_sums": lambda a, b: xp.sum(a, 1),
         "column_sums": lambda a, b: xp.sum(a, 0),
         "logsumexp": lambda a, b: logsumexp(a + b, 0),
+        "softmax": lambda a, b: softmax(a, 1),
+        "argmax": lambda a, b: xp.argmax(a),
     }
 
 
@@ -53,7 +56,7 @@ def open_torch(ordinal: int) -> Library:
     torch.cuda.set_device(ordinal)
     return Library(
         version=str(torch.__version__),
-        expressions=expressions(torch, torch.logsumexp),
+        expressions=expressions(torch, torch.logsumexp, torch.softmax),
         peers={
             "torch.compile": lambda f: torch.compile(f, fullgraph=True, dynamic=False),
             "PyTorch eager": lambda f: f,
@@ -70,7 +73,7 @@ def open_jax(ordinal: int) -> Library:
     device = jax.devices("gpu")[ordinal]
     return Library(
         version=jax.__version__,
-        expressions=expressions(importlib.import_module("jax.numpy"), jax.nn.logsumexp),
+        expressions=expressions(jax.numpy, jax.nn.logsumexp, jax.nn.softmax),
         peers={"jax.jit": jax.jit},
         upload=lambda values: jax.device_put(values, device),
         download=jax.device_get,
@@ -87,9 +90,12 @@ def open_cupy(ordinal: int) -> Library:
         # With no axis named, CuPy can reduce through CUB.
         return importlib.import_module("cupyx.scipy.special").logsumexp(x)
 
+    def softmax(x: Any, axis: int) -> Any:
+        return importlib.import_module("cupyx.scipy.special").softmax(x, axis)
+
     return Library(
         version=cupy.__version__,
-        expressions=expressions(cupy, logsumexp),
+        expressions=expressions(cupy, logsumexp, softmax),
         peers={"CuPy": lambda f: f},
         upload=cupy.asarray,
         download=cupy.asnumpy,
@@ -116,13 +122,19 @@ def reference(work: str, a: Any, b: Any) -> Any:
         return numpy.square(a - b).sum(dtype=numpy.float64)
     if work == "logsumexp":
         return numpy.log(numpy.exp(a + b).sum(dtype=numpy.float64))
+    if work == "argmax":
+        return a.argmax()
+
+    def softmax(x: Any, axis: int) -> Any:
+        return numpy.exp(x) / numpy.exp(x).sum(axis, keepdims=True)
+
     a, b = (x[::SAMPLE_STEP].astype(numpy.float64) for x in (a, b))
-    return expressions(numpy, numpy.logaddexp.reduce)[work](a, b)
+    return expressions(numpy, numpy.logaddexp.reduce, softmax)[work](a, b)
 
 
 def check(work: str, actual: Any, expected: Any) -> None:
     numpy = importlib.import_module("numpy")
-    tolerance = 1e-2 if work in AXIS_SUMS else 1e-5
+    tolerance = 1e-2 if work in AXIS_SUMS else 0 if work == "softmax" else 1e-5
     if numpy.shape(actual) != numpy.shape(expected):
         raise ValueError(f"wrong result: its shape is {numpy.shape(actual)}")
     if not numpy.allclose(actual, expected, rtol=1e-4, atol=tolerance):
@@ -150,6 +162,8 @@ def measure(library: Library, request: str) -> None:
     """Prints a line for each of the library's peers; one that fails does not stop the next."""
     work, size = request.split(":")
     shape = (int(size),) * (2 if work in AXIS_SUMS else 1)
+    if work == "softmax":
+        shape = (4 * int(size), int(size) // 4)
     on_host = [random_values(math.prod(shape), seed).reshape(shape) for seed in (1, 2)]
     expected = reference(work, *on_host)
 

@@ -31,7 +31,8 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
   for (Row& row : rows) {
     if (vulkan) row.target = {.rivals = {on_cuda}, .speed = 0.9};
   }
-  for (const auto& group : {scan_rows(sizes), kernel_rows(sizes), first_result_rows()}) {
+  for (const auto& group :
+       {statistics_rows(sizes), scan_rows(sizes), kernel_rows(sizes), first_result_rows()}) {
     for (const Row& row : group) {
       rows.push_back(row);
       if (vulkan) rows.back().target = {};

@@ -37,8 +37,8 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
             {"numpy", "product_peers.py", {"product_f32", "product_f64"}},
             {"pocl", "pocl_peer.py", {"nbody", "matmul", "stencil", "histogram", "mandelbrot"}}};
   }
-  const std::vector<std::string_view> arrays{"add",      "chain",       "distance",
-                                             "row_sums", "column_sums", "logsumexp"};
+  const std::vector<std::string_view> arrays{"add",         "chain",     "distance", "row_sums",
+                                             "column_sums", "logsumexp", "softmax",  "argmax"};
   return {{"CUDA C++",
            "cuda_peer",
            {"copy", "sum", "min", "nbody", "matmul", "stencil", "histogram", "launches", "scan",

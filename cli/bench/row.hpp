@@ -68,6 +68,8 @@ Row copy_row(const Sizes& sizes);
 std::vector<Row> array_rows(const Sizes& sizes);
 /// Scans, sorts and segmented reductions.
 std::vector<Row> scan_rows(const Sizes& sizes);
+/// Softmax, argmax and a histogram.
+std::vector<Row> statistics_rows(const Sizes& sizes);
 /// The kernels of bench/kernels, and the cost of a dispatch.
 std::vector<Row> kernel_rows(const Sizes& sizes);
 /// The host's time to record and submit dispatches with fresh arguments.

@@ -67,7 +67,7 @@ def test_functions_are_accurate_and_take_the_side_of_a_cut_from_a_zero(
     parts = [0.0, -0.0, 0.3, -0.7, 1.5, -2.0, 11.0]
     if name.startswith(("arc", "log", "sqrt")):
         parts += [-1e12, 1e30]
-    z = np.array([complex(x, y) for x in parts for y in parts if x or y]).astype(dtype)
+    z: np.ndarray = np.array([complex(x, y) for x in parts for y in parts if x or y]).astype(dtype)
     expected = getattr(np, name)(z.astype(np.complex128))
     actual = weft.evaluate(f"{name}(z)", z=z)
     assert actual.dtype == dtype

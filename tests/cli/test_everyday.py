@@ -50,7 +50,7 @@ REFERENCES = {
     "unique_values": lambda x: np.sort(np.unique_values(x)),
 }
 
-VALUES = {
+VALUES: dict[str, Any] = {
     "a": RANDOM.normal(size=(6, 35)).astype(np.float32),
     "b": RANDOM.normal(size=(6, 35)).astype(np.float32),
     "c": RANDOM.normal(size=(3, 4, 5)),
@@ -75,14 +75,14 @@ FAMILIES = {
     """,
     "types": """
         float(finfo(float16).max) | float(finfo(float32).eps) | finfo(complex128).smallest_normal
-        array(iinfo(int8).min) | iinfo(uint64).max | can_cast(int16, float32) | can_cast(int8, uint8)
-        array(isdtype(uint8, "integral")) | isdtype(float32, ("bool", int8))
+        array(iinfo(int8).min) | iinfo(uint64).max | can_cast(int16, float32)
+        array(isdtype(uint8, "integral")) | isdtype(float32, ("bool", int8)) | can_cast(int8, uint8)
         zeros(1, result_type(u, int8, 3)) | zeros(1, result_type(h, 1j))
     """,
     "bits": """
         signbit(s) | signbit(i) | copysign(2, s) | copysign(h, -1) | copysign(i, a)
         reciprocal(a) | positive(i) | bitwise_invert(u) | bitwise_left_shift(i, j)
-        nextafter(s[:, None], s).astype(float64) == nextafter(s[:, None], s)
+        nextafter(s[:, None], s) > s[:, None] | nextafter(s[:, None], s) < s[:, None]
         (nextafter(a, b) - a) / abs(nextafter(a, 9) - a) | nextafter(h, 0) - h | nextafter(c, 9) - c
         nextafter(s[1:2], -1) * 2.0**100 | nextafter(s[3:6], s[:3])
     """,
@@ -107,7 +107,8 @@ FAMILIES = {
         take_along_axis(a, argsort(b, axis=0), 0) | take_along_axis(a, i[:1], 1) | a[[]]
         a[[0, 2]] | a[i, j] | c[:, [1, 3]] | c[[0, 2], :, [1, 4]] | c[1, :, [0, 1]] | c[..., j]
         c[:, 1, [[0], [2]]] | c[None, j, None] | a[::-1, ::2][i[0]] | sum(a[j, 1] * b)
-        a[m] | a[a > 9] | a[m[:, 0]] | a[:, j > 0] | c[c[:, :, 0] > 0] | c[:, c[0] > 0] | q[q.real > 0]
+        a[m] | a[a > 9] | a[m[:, 0]] | a[:, j > 0] | c[c[:, :, 0] > 0]
+        c[:, c[0] > 0] | q[q.real > 0]
         c[[True, False, True], 1:, [0, 4]] | a[a[0, 0] > -9] | z[z > 0] | extract(i, h[0, 0] + a)
         scatter(a, i[0, :9], b[0]) | scatter(m, j, False, axis=1) | scatter(q, [1, 1], q[:2])
         scatter_add(a, j, b, axis=1) | scatter_add(u, i, 3) | scatter_add(h, [2, 2, 0], h)
@@ -282,7 +283,8 @@ def test_a_function_from_a_file_fuses(weft: Weft) -> None:
     weft.write(
         "own.wgsl",
         "\ufeffconst SLOPE = 0.25;\r\n"
-        "fn leaky(x: f32, floor: f32) -> f32 { return max(select(x * SLOPE, x, x > 0), floor); }\r\n"
+        "fn leaky(x: f32, floor: f32) -> f32 {\r\n"
+        "return max(select(x * SLOPE, x, x > 0), floor); }\r\n"
         "fn turn(z: vec2f) -> vec2f { return vec2(-z.y, z.x); }\r\n",
     )
     a, q = VALUES["a"], VALUES["q"]
