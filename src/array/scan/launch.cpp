@@ -22,7 +22,9 @@ void scan_rows(const Device& device, const Monoid& monoid, const Placed& input, 
   const auto value_bytes = static_cast<int>(monoid.value_bytes(index));
   const auto term_bytes = static_cast<int>(size_of(monoid.term()));
   const int run = std::max(size_of(input.dtype), size_of(monoid.result())) == 8 ? 2 : 4;
-  const int strips = std::max(tuning.scan_bytes / (run * value_bytes), 1);
+  // Telling rows apart takes registers too.
+  const int bytes = tuning.scan_bytes / (split.outer > 1 ? 2 : 1);
+  const int strips = std::max(bytes / (run * value_bytes), 1);
   const std::int64_t tiles = divide_up(split.outer * length, tuning.scan_group * strips * run);
 
   const std::uint32_t width = device.info().subgroup_size;

@@ -37,8 +37,9 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
   }
   // Each subgroup of a sort has counters of its own.
   tuning.sort_group = std::min(tuning.sort_group, 8 * static_cast<int>(device.subgroup_size));
-  for (int* group :
-       {&tuning.plain_group, &tuning.scan_group, &tuning.segment_group, &tuning.sort_group}) {
+  tuning.argsort_group = 2 * tuning.sort_group;
+  for (int* group : {&tuning.plain_group, &tuning.scan_group, &tuning.segment_group,
+                     &tuning.sort_group, &tuning.argsort_group}) {
     *group = std::max(std::min(*group, most), static_cast<int>(device.subgroup_size));
   }
   // This leaves each tile 2,048 iterations, those of its functions included.

@@ -24,11 +24,12 @@ struct ScanTuning {
   int segment_bytes = 64;   ///< Of the values that each of them has in a tile; a power of two.
   int segment_groups_per_unit = 24;
 
-  int sort_group = 256;  ///< Invocations in a workgroup of a radix sort.
-  int sort_items = 16;   ///< The most keys that each of them has in a tile.
+  int sort_group = 256;     ///< Invocations in a workgroup of a radix sort.
+  int argsort_group = 512;  ///< The same with indices, if workgroup memory has room.
+  int sort_items = 16;      ///< The most keys that each of them has in a tile.
   int sort_groups_per_unit = 16;
   int sort_span_bytes = 1 << 15;  ///< Of a long row's elements, that one workgroup takes.
-  int short_row = 96;             ///< The longest row that is sorted by comparing all pairs.
+  int short_row = 128;            ///< The longest row that is sorted by comparing all pairs.
 
   /// The most tiles that one workgroup may walk.
   std::int64_t most_tiles = std::int64_t{1} << 16;

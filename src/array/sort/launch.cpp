@@ -55,7 +55,7 @@ void sort_short_rows(const Device& device, const Placed& rows, AxisSplit split, 
                               constant_line("GROUP", group) + switch_line("INDICES", plan.indices);
   library_kernel(device, profile_name(rows, plan), prelude,
                  {"sequence.wgsl", "sort_order.wgsl", "sort_short.wgsl"})
-      .run({.groups = divide_up(split.count(), group)},
+      .run({.groups = divide_up(split.lines(), group / split.length)},
            {{"params", {index(split.length), index(split.inner)}},
             {"walk", std::span<const Number>(sequence.walk(index))},
             {"input", sequence.buffer()},
@@ -108,12 +108,16 @@ class RadixSort {
     const AdapterInfo& info = device_.info();
     const auto width = static_cast<int>(info.subgroup_size);
     group_ = tuning.sort_group;
-    const std::int64_t books = (4 * group_ / width + 9) * digits;
     const std::int64_t staged = element_bytes() + std::max(4 - static_cast<int>(key_bytes_), 0);
-    const std::int64_t room = (info.limits.workgroup_bytes - books) / (group_ * staged);
+    // The items that fit in workgroup memory, beside the counters.
+    const auto room = [&](std::int64_t group) {
+      const auto bytes = static_cast<std::int64_t>(info.limits.workgroup_bytes);
+      return (bytes - (4 * group / width + 9) * digits) / (group * staged);
+    };
     // Larger elements go fewer to a tile, so that as many workgroups run at once.
     const std::int64_t wanted = tuning.sort_items * 8 / std::max<std::int64_t>(staged, 8);
-    items_ = static_cast<int>(std::max<std::int64_t>(std::min(room, wanted), 1));
+    if (plan_.indices && room(tuning.argsort_group) >= wanted) group_ = tuning.argsort_group;
+    items_ = static_cast<int>(std::max<std::int64_t>(std::min(room(group_), wanted), 1));
     const auto is_half_empty = [&] { return 2 * split_.length <= std::int64_t{group_} * items_; };
     while (group_ > std::max(width, 64) && is_half_empty()) group_ /= 2;
     while (items_ >= 8 && is_half_empty()) items_ /= 2;
@@ -222,7 +226,8 @@ void launch_sort(const Device& device, const Placed& input, SortPlan plan,
                  const RawBuffer& output) {
   const AxisSplit split = split_at(input.shape, plan.axis);
   const Placed rows = moved_last(input, plan.axis);
-  if (split.length <= scan_tuning_for(device.info()).short_row) {
+  const ScanTuning tuning = scan_tuning_for(device.info());
+  if (split.length <= std::min(tuning.short_row, tuning.plain_group)) {
     sort_short_rows(device, rows, split, plan, output);
   } else {
     RadixSort(device, rows, split, plan).run(output);
