@@ -4,6 +4,7 @@
 
 #include "cli/bench/workload.hpp"
 #include "weft/array.hpp"
+#include "weft/vendor.hpp"
 
 namespace weft::benchmark {
 
@@ -11,6 +12,18 @@ namespace weft::benchmark {
 struct TimedArray {
   Measurement measurement;
   Array result;
+};
+
+/// Keeps the vendors' libraries out while it lives.
+class OwnKernels {
+ public:
+  OwnKernels() { allow_vendor_libraries(false); }
+  OwnKernels(const OwnKernels&) = delete;
+  OwnKernels& operator=(const OwnKernels&) = delete;
+  ~OwnKernels() { allow_vendor_libraries(allowed_); }
+
+ private:
+  bool allowed_ = vendor_libraries_allowed();
 };
 
 /// Times building and evaluating `expression`, and finds its temporary memory.

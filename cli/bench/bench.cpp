@@ -12,6 +12,7 @@
 #include "cli/bench/peers.hpp"
 #include "cli/bench/product_rows.hpp"
 #include "cli/bench/results.hpp"
+#include "cli/bench/signal_rows.hpp"
 #include "cli/bench/timing.hpp"
 #include "cli/bench/workload.hpp"
 
@@ -42,6 +43,7 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
   if (vulkan) rows.push_back(relay_row(sizes));
   for (const Row& row : language_rows(backend, sizes)) rows.push_back(row);
   if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
+  for (Row& row : signal_rows(backend, sizes)) rows.push_back(std::move(row));
   for (Row& row : product_rows(backend, sizes)) rows.push_back(std::move(row));
   return rows;
 }

@@ -35,6 +35,7 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
             {"jax", "cpu_peers.py", all},
             {"torch", "cpu_peers.py", all},
             {"numpy", "product_peers.py", {"product_f32", "product_f64"}},
+            {"numpy.fft", "signal_peers.py", {"fft"}},
             {"pocl", "pocl_peer.py", {"nbody", "matmul", "stencil", "histogram", "mandelbrot"}}};
   }
   const std::vector<std::string_view> arrays{"add",         "chain",     "distance", "row_sums",
@@ -46,6 +47,8 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
           {"torch", "array_peers.py", arrays},
           {"jax", "array_peers.py", arrays},
           {"cupy", "array_peers.py", arrays},
+          {"cufft", "signal_peers.py", {"fft"}},
+          {"conv2d", "signal_peers.py", {"convolve"}},
           {"torch",
            "product_peers.py",
            {"product_f32", "product_f64", "product_f16", "product_bf16", "product_tf32",

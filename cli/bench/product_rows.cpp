@@ -7,7 +7,6 @@
 #include "cli/bench/array_timing.hpp"
 #include "weft/linalg.hpp"
 #include "weft/ops.hpp"
-#include "weft/vendor.hpp"
 
 namespace weft::benchmark {
 namespace {
@@ -21,17 +20,6 @@ struct Work {
   DType type;
   Form form;
   bool own;  // Whether the vendor's library is kept out.
-};
-
-class OwnKernels {
- public:
-  OwnKernels() { allow_vendor_libraries(false); }
-  OwnKernels(const OwnKernels&) = delete;
-  OwnKernels& operator=(const OwnKernels&) = delete;
-  ~OwnKernels() { allow_vendor_libraries(allowed_); }
-
- private:
-  bool allowed_ = vendor_libraries_allowed();
 };
 
 Array compute(Form form, const Array& a, const Array& b) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "array/expression/value.hpp"
@@ -32,7 +33,7 @@ class Call {
   /// The same if it is given, else `otherwise`.
   template <class Conversion, class T>
   T get_or(std::size_t position, Conversion convert, T otherwise) const {
-    return given(position) ? T(get(position, convert)) : otherwise;
+    return given(position) ? T(get(position, convert)) : std::move(otherwise);
   }
   /// The same if it is given, else nothing.
   template <class Conversion>

@@ -7,6 +7,7 @@
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
 #include "weft/fft.hpp"
+#include "weft/manipulation.hpp"
 
 namespace weft {
 
@@ -28,30 +29,17 @@ Array frequencies(std::string_view operation, std::int64_t n, double d, DType dt
   return astype(cycles * (1 / (static_cast<double>(n) * d)), dtype);
 }
 
-// Moves the elements along one axis by `shift`, from 0 up to the length, and round the end.
-Array rolled(const Array& x, int axis, std::int64_t shift) {
-  Array result = zeros(x.shape(), x.dtype());
-  const auto part = [&](const Array& whole, Slice slice) {
-    std::vector<Index> indices(axis, Slice{});
-    indices.emplace_back(slice);
-    return whole.subscript(indices);
-  };
-  const std::int64_t rest = x.shape()[axis] - shift;
-  part(result, {shift}).assign(part(x, {0, rest}));
-  part(result, {0, shift}).assign(part(x, {rest}));
-  return result;
-}
-
 Array shifted(std::string_view operation, const Array& x, const Axes& axes, bool back) {
   const Shape& shape = view_of(operation, x).shape;
   std::vector<int> all(shape.size());
   std::iota(all.begin(), all.end(), 0);
-  Array result = copy(x);
-  for (const int given : axes.list.value_or(all)) {
-    const int axis = checked_axis(operation, given, shape);
-    result = rolled(result, axis, back ? shape[axis] - shape[axis] / 2 : shape[axis] / 2);
+  const std::vector<int> chosen = axes.list.value_or(all);
+  std::vector<std::int64_t> shifts;
+  shifts.reserve(chosen.size());
+  for (const int axis : chosen) {
+    shifts.push_back(shape[checked_axis(operation, axis, shape)] / (back ? -2 : 2));
   }
-  return result;
+  return chosen.empty() ? copy(x) : roll(x, shifts, chosen);
 }
 
 }  // namespace

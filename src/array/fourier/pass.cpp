@@ -140,17 +140,15 @@ void run_pass(const Device& device, const Transform& transform, const Pass& pass
       form.line.chirped ? chirp_for(device, transform.precision, pass.length) : Chirp();
   const Scalars values = parameters(transform, pass, lines, roots, form.wide);
   // A table that this form never reads is bound all the same.
-  const auto table = [&](const RawBuffer& own) -> const RawBuffer& {
-    return own ? own : roots.table;
-  };
+  const auto table = [&](const RawBuffer* own) { return *own ? own : &roots.table; };
   std::vector<Argument> arguments{{"params", values.all()},
                                   {"output", transform.sink.buffer},
                                   {"roots", roots.table},
                                   {"twiddles", compiled.twiddles},
-                                  {"source_weights", table(transform.source.weights)},
-                                  {"sink_weights", table(transform.sink.weights)},
-                                  {"chirp", table(chirp.values)},
-                                  {"chirp_spectrum", table(chirp.spectrum)}};
+                                  {"source_weights", *table(&transform.source.weights)},
+                                  {"sink_weights", *table(&transform.sink.weights)},
+                                  {"chirp", *table(&chirp.values)},
+                                  {"chirp_spectrum", *table(&chirp.spectrum)}};
   if (!transform.in_place) arguments.emplace_back("input", transform.source.buffer);
   compiled.kernel.run({.groups = (lines.count - 1) / compiled.lines + 1}, arguments);
 }

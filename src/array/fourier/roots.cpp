@@ -51,6 +51,7 @@ Roots roots_of(const Device& device, DType precision, std::int64_t order) {
   const std::uint64_t bytes = (fine + order / fine + 1) * 2 * size_of(precision);
   return known->find({device, precision, order}, bytes, [&] {
     std::vector<Root> roots;
+    roots.reserve(fine + order / fine + 1);
     for (std::int64_t power = 0; power < fine; ++power) {
       roots.push_back(unit_root(power, order) - 1.0L);
     }
