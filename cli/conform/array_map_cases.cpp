@@ -173,6 +173,7 @@ void add_map_cases(std::vector<Case>& cases) {
 std::vector<Case> array_cases() {
   std::vector<Case> cases;
   add_reduction_cases(cases);
+  add_scan_cases(cases);
   add_map_cases(cases);
   return cases;
 }

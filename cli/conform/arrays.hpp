@@ -25,5 +25,7 @@ inline Values values_of(const Array& array) {
 void add_map_cases(std::vector<Case>& cases);
 /// Adds the cases on reductions.
 void add_reduction_cases(std::vector<Case>& cases);
+/// Adds the cases on scans, sorts and segments.
+void add_scan_cases(std::vector<Case>& cases);
 
 }  // namespace weft::conformance

@@ -4,7 +4,7 @@
 
 fn elements(first: Index) -> array<Stored, RUN> {
   let run = first / RUN;
-  // The test is the one that `loadRun` starts with, so the compiler drops its path for a broken run.
+  // `loadRun` starts with the same test, so the compiler drops its path for a broken run.
   if !WHOLE_RUNS | (run < bound_elements() / RUN) {
     return loadRun<RUN>(&input, run);
   }
