@@ -128,7 +128,7 @@ FAMILIES = {
     "statistics": """
         var(a) | var(c + 1e6, axis=1) | std(i, axis=0, ddof=1) | var(h, axis=1, keepdims=True)
         std(c, axis=(0, 2), correction=1) | var(z, axis=0) | var(u, axis=1, ddof=1) | var(long)
-        softmax(a, axis=1) | softmax(a * 50 + b, axis=-1) | softmax(c, axis=0) | softmax(c)
+        softmax(a, axis=1) | softmax(a * 64 + b, axis=-1) | softmax(c, axis=0) | softmax(c)
         softmax(h, axis=1) | softmax(i, axis=1) | softmax(u, axis=1) | softmax(z, axis=1)
         softmax(long) | softmax(long[:16_384]) | softmax(long[:12_288].reshape(3, -1), axis=1)
         softmax(long[1:4100]) | softmax(s.reshape(3, 3), axis=1) | softmax(s[4:7])

@@ -1,13 +1,13 @@
 // Counter-based random numbers. All that could differ between devices is done in integers.
 //
-// From the prelude: Real; Word, which is unsigned and as wide; BITS, their width; and `times`, which
-// multiplies two Words as fractions, and so gives the upper half of their product.
+// From the prelude: Real; Word, which is unsigned and as wide; BITS, their width; and `times`,
+// which multiplies two Words as fractions, and so gives the upper half of their product.
 
 // Philox4x32-10, by Salmon, Moraes, Dror and Shaw: 128 bits for each counter and key.
 fn philox(position: u64, draw: u64, seed: u64) -> vec2<u64> {
   var c = vec4(u32(position), u32(position >> 32), u32(draw), u32(draw >> 32));
   var key = vec2(u32(seed), u32(seed >> 32));
-  for (var turn = 0; turn < 10; turn++) {
+  @unroll for (var turn = 0; turn < 10; turn++) {
     let a = u64(c.x) * 0xD2511F53;
     let b = u64(c.z) * 0xCD9E8D57;
     c = vec4(u32(b >> 32) ^ c.y ^ key.x, u32(b), u32(a >> 32) ^ c.w ^ key.y, u32(a));
@@ -51,7 +51,7 @@ fn minus_log(u: u64) -> u64 {
   let halvings = u32(countLeadingZeros(u));
   let t = ~word(u << halvings);
   var sum = Word(0);
-  for (var k = Word(BITS - 6); k > 1; k--) {
+  @unroll for (var k = Word(BITS - 6); k > 1; k--) {
     sum = times(t, WHOLE / k + sum);
   }
   let logarithm = u64(t + times(t, sum)) << (64 - BITS);
@@ -61,7 +61,7 @@ fn minus_log(u: u64) -> u64 {
 // sqrt(a) / 4, for a from 1/4 up to 1, by Newton's steps toward 1 / (4 * sqrt(a)).
 fn quarter_root(a: Word) -> Word {
   var h = (Word(17) << (BITS - 5)) - (a >> 4) * 5;
-  for (var turn = 0; turn < 3 + BITS / 32; turn++) {
+  @unroll for (var turn = 0; turn < 3 + BITS / 32; turn++) {
     h = times(2 * h, (Word(3) << (BITS - 2)) - times(2 * times(a, h), 2 * h));
   }
   return times(a, h);
@@ -71,7 +71,7 @@ fn quarter_root(a: Word) -> Word {
 fn half_cosine(v: Word) -> Word {
   let q = times(times(v, v), word(0x9DE9E64DF22EF2D2lu));  // The angle squared, over 4.
   var series = WHOLE;
-  for (var k = Word(3 + BITS / 8); k > 1; k--) {
+  @unroll for (var k = Word(3 + BITS / 8); k > 1; k--) {
     series = WHOLE - times(times(q, series), WHOLE / ((2 * k - 1) * k) * 2);
   }
   let half = Word(1) << (BITS - 1);

@@ -1,8 +1,8 @@
 // The softmax of each row, in one read and one write: a team of neighbouring lanes keeps the row in
 // its registers.
 //
-// From the prelude: Index, Value, Inputs, GROUP, TEAM, RUN, LOADS, LOGARITHM, params, fetch, compute
-// and store.
+// From the prelude: Index, Value, Inputs, GROUP, TEAM, RUN, LOADS, LOGARITHM, params, fetch,
+// compute and store.
 
 const TILE = RUN * LOADS;
 // A team combines its values as a table of about as many columns as rows.
@@ -45,14 +45,14 @@ fn softmax(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
 
   // Every load is issued before any is used. One past the end repeats the last, and is masked.
   var inputs: array<Inputs, LOADS>;
-  for (var j = 0u; j < LOADS; j++) {
+  @unroll for (var j = 0u; j < LOADS; j++) {
     inputs[j] = fetch(min(row, params.majors - 1), min(member + Index(j * TEAM), params.runs - 1));
   }
   var tile: array<Value, TILE>;
   var highest = params.neutral;
-  for (var j = 0u; j < LOADS; j++) {
+  @unroll for (var j = 0u; j < LOADS; j++) {
     let values = compute(inputs[j]);
-    for (var k = 0u; k < RUN; k++) {
+    @unroll for (var k = 0u; k < RUN; k++) {
       let column = (member + Index(j * TEAM)) * RUN + Index(k);
       tile[j * RUN + k] = select(params.neutral, values[k], column < params.minors);
       highest = max(highest, tile[j * RUN + k]);
@@ -61,7 +61,7 @@ fn softmax(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
 
   let peak = across_team(highest, lane, false);
   var sum = Value(0);
-  for (var i = 0u; i < TILE; i++) {
+  @unroll for (var i = 0u; i < TILE; i++) {
     let term = exp(tile[i] - peak);
     tile[i] = select(term, tile[i] - peak, LOGARITHM);
     sum += term;
@@ -69,9 +69,9 @@ fn softmax(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
   let total = across_team(sum, lane, true);
   let scale = select(1 / total, log(total), LOGARITHM);
 
-  for (var j = 0u; j < LOADS; j++) {
+  @unroll for (var j = 0u; j < LOADS; j++) {
     var values: array<Value, RUN>;
-    for (var k = 0u; k < RUN; k++) {
+    @unroll for (var k = 0u; k < RUN; k++) {
       values[k] = select(tile[j * RUN + k] * scale, tile[j * RUN + k] - scale, LOGARITHM);
     }
     let run = member + Index(j * TEAM);
