@@ -11,8 +11,10 @@ function(weft_configure target)
                            -ffp-contract=off $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # g++ 12 reports overlap in `"literal" + std::string`, where there is none.
-    target_compile_options(${target} PRIVATE -Wno-restrict)
+    # g++ 12 reports overlap in `"literal" + std::string`, where there is none, and
+    # overflow in assigning a literal. Moving a std::variant looks to it like reading unset memory.
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-stringop-overflow
+                                             -Wno-error=maybe-uninitialized)
   endif()
 endfunction()
 

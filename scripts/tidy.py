@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).absolute().parent.parent
 # Flags that bear on the build alone.
-IGNORED_FLAGS = {"-c", "-Werror"}
+IGNORED_FLAGS = {"-c", "-Werror", "-Wno-stringop-overflow", "-Wno-error=maybe-uninitialized"}
 
 
 @functools.cache

@@ -55,6 +55,8 @@ Measurement measure(Workload& workload, const Work& work, std::int64_t count) {
       if (!devices[i]) detail::make_default_automatic();
       static_cast<void>(default_device());
       const Input &a = workload.a(), &b = workload.b();
+      // The turn before may have left the threads asleep, or the GPU's clock low.
+      work.run(borrowed(a, count), borrowed(b, count));
       const double time = milliseconds_of([&] {
         for (int call = 0; call < calls[i]; ++call) {
           results[i] = work.run(borrowed(a, count), borrowed(b, count));

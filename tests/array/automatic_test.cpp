@@ -95,7 +95,7 @@ TEST_F(Automatic, ResultsThatAreReadEachTimeStayOnTheCpu) {
 }
 
 TEST_F(Automatic, HeavyArithmeticGoesToTheGpuAtOnce) {
-  EXPECT_EQ(sin(sin(sin(halves(1 << 14)))).eval().device(), gpu);
+  EXPECT_EQ(sin(sin(sin(halves(1 << 15)))).eval().device(), gpu);
 }
 
 TEST_F(Automatic, ItsChoiceYieldsToThatOfTheUser) {

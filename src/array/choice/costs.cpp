@@ -16,6 +16,8 @@ constexpr double thread_byte_rate = 10e9;
 constexpr double most_byte_rate = 100e9;
 constexpr double gpu_operation_rate = 10e12;
 constexpr double gpu_byte_rate = 500e9;
+/// What queueing a kernel costs the host beyond calling one on the CPU.
+constexpr double launch_seconds = 2.5e-6;
 
 template <class Work>
 double least_seconds(const Work& work) {
@@ -52,12 +54,15 @@ Estimate estimate(const Demand& demand, const Link& link, unsigned cpu_threads) 
   const double byte_rate = std::min(most_byte_rate, thread_byte_rate * cpu_threads);
   const double kernels =
       std::max(demand.operations / gpu_operation_rate, demand.bytes / gpu_byte_rate);
+  // The host waits for the GPU whenever it reads, and once at least. Otherwise it only queues work.
+  const bool reads = demand.read_bytes > 0;
+  const double waiting = reads ? link.latency + demand.read_bytes / link.readback_rate : 0;
   // Reading a result on the CPU is a copy by one thread.
   return {.cpu = std::max(demand.operations / (thread_operation_rate * cpu_threads),
                           demand.bytes / byte_rate) +
                  demand.read_bytes / thread_byte_rate,
-          .gpu = link.latency + kernels + demand.read_bytes / link.readback_rate,
-          .upload = demand.upload_bytes / link.upload_rate};
+          .gpu = std::max(kernels, launch_seconds) + waiting,
+          .upload = demand.upload_bytes / link.upload_rate + (reads ? 0 : link.latency)};
 }
 
 }  // namespace weft::arrays

@@ -14,6 +14,11 @@ namespace {
 
 // Two devices share no memory, so the bytes pass through the host, a bounded piece at a time.
 void transfer(const RawBuffer& from, const RawBuffer& to) {
+  if (from.device().info().backend == Backend::cpu) {
+    from.device().wait();
+    const auto* bytes = reinterpret_cast<const std::byte*>(from.native_address());
+    return to.slice_bytes(0, from.size_bytes()).write_bytes({bytes, from.size_bytes()});
+  }
   constexpr std::uint64_t piece_bytes = std::uint64_t{1} << 26;
   std::vector<std::byte> piece;
   for (std::uint64_t done = 0; done < from.size_bytes(); done += piece.size()) {
