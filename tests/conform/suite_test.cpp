@@ -7,6 +7,7 @@
 #include "cli/conform/case_file.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
+#include "weft/notice.hpp"
 
 namespace weft::conformance {
 namespace {
@@ -17,9 +18,13 @@ using Suite = test::OnDevice;
 INSTANTIATE_TEST_SUITE_P(On, Suite, test::every_device(), test::device_name);
 
 TEST_P(Suite, Passes) {
+  set_notice_handler([](std::string_view notice) {
+    EXPECT_THAT(std::string(notice), testing::Not(HasSubstr("' is interpreted")));
+  });
   const Totals totals = run_suite(device, "", [](const std::string& line) {
     if (line.starts_with("FAILED")) ADD_FAILURE() << line;
   });
+  set_notice_handler({});
   EXPECT_EQ(totals.failed, 0);
   EXPECT_GT(totals.passed, 300);
   EXPECT_LT(totals.skipped, 5);

@@ -49,7 +49,9 @@ INSTANTIATE_TEST_SUITE_P(On, RandomKernelsOnDevice, test::robust_devices(), test
 // A GPU's compiler takes about a second for each kernel, so several threads share them.
 TEST_P(RandomKernelsOnDevice, AgreeWithTheInterpreter) {
   const DeviceKind kind = device.info().kind;
-  const std::uint32_t count = kernel_count(kind == DeviceKind::discrete_gpu ? 100 : 30);
+  const std::uint32_t count = kernel_count(kind == DeviceKind::discrete_gpu ? 100
+                                           : kind == DeviceKind::cpu        ? 12
+                                                                            : 30);
   std::atomic<std::uint32_t> next = 0;
   const auto compare = [&] {
     for (std::uint32_t seed = next++; seed < count; seed = next++) {

@@ -57,7 +57,8 @@ std::string fold_definitions(const KernelForm& form, ExpressionWriter& writer) {
 
 std::string share_definitions(const KernelForm& form) {
   if (form.team == 0) return std::string(kernel_file("shares_dealt.wgsl"));
-  return formatted("const TEAM = {}u;\n{}", form.team, kernel_file("shares_blocked.wgsl"));
+  return formatted("const TEAM = {}u;\nconst IN_ORDER = {};\n{}", form.team, finds_place(form.fold),
+                   kernel_file("shares_blocked.wgsl"));
 }
 
 // What the skeleton needs to put its values away.

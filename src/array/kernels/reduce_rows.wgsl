@@ -2,7 +2,7 @@
 // walks each row, and `params.splits` workgroups share it.
 //
 // From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
-// From the shares: width_log2, share_of and is_before.
+// From the shares: width_log2, share_of_row and is_before.
 // From a fold: State, empty and absorb_at.
 
 const TILE = RUN * LOADS;
@@ -18,12 +18,13 @@ fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
 
   var state = empty();
   if row < params.majors {
-    let share = share_of(part, params.runs, team * LOADS);
+    let share = share_of_row(part, team);
+    let gap = share.w;
     for (var first = share.x + member; is_before(first, member, share.y); first += share.z) {
       // Every load is issued before any is used. One past the end repeats the last, and is masked.
       var inputs: array<Inputs, LOADS>;
       for (var j = 0u; j < LOADS; j++) {
-        inputs[j] = fetch(row, min(first + Index(j) * team, params.runs - 1));
+        inputs[j] = fetch(row, min(first + Index(j) * gap, params.runs - 1));
       }
       var tile: array<Value, TILE>;
       for (var j = 0u; j < LOADS; j++) {
@@ -32,13 +33,13 @@ fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
           tile[j * RUN + k] = values[k];
         }
       }
-      if (first + (LOADS - 1) * team + 1) * RUN > params.minors {
+      if (first + (LOADS - 1) * gap + 1) * RUN > params.minors {
         for (var i = 0u; i < TILE; i++) {
-          let column = (first + Index(i / RUN) * team) * RUN + Index(i % RUN);
+          let column = (first + Index(i / RUN) * gap) * RUN + Index(i % RUN);
           tile[i] = select(params.neutral, tile[i], column < params.minors);
         }
       }
-      state = absorb_at(state, tile, first * RUN, team * RUN);
+      state = absorb_at(state, tile, first * RUN, gap * RUN);
     }
   }
 

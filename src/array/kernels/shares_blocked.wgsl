@@ -1,7 +1,7 @@
 // How a CPU shares out a reduction. Each workgroup takes one long block, which its thread can
 // prefetch. Its shape is a constant, so that the compiler sees which lanes read neighbours.
 //
-// From the prelude: TEAM.
+// From the prelude: TEAM and IN_ORDER.
 
 fn width_log2() -> u32 {
   return countTrailingZeros(TEAM);
@@ -11,10 +11,25 @@ fn level_of(lane: u32) -> u32 {
   return 0;
 }
 
+fn block_of(count: Index, tile: Index) -> Index {
+  return ((count + tile - 1) / tile + params.splits - 1) / params.splits * tile;
+}
+
 // Where workgroup `part` starts among `count` steps, where it ends, and its stride.
 fn share_of(part: Index, count: Index, tile: Index) -> vec3<Index> {
-  let block = ((count + tile - 1) / tile + params.splits - 1) / params.splits * tile;
+  let block = block_of(count, tile);
   return vec3(part * block, min(part * block + block, count), tile);
+}
+
+// `share_of` along a row, and then the gap between a lane's loads. A core reads several streams
+// faster than one, so each load has its own stretch of the block, unless the fold needs order.
+fn share_of_row(part: Index, team: Index) -> vec4<Index> {
+  let share = share_of(part, params.runs, team * LOADS);
+  if IN_ORDER {
+    return vec4(share, team);
+  }
+  let gap = block_of(params.runs, team * LOADS) / LOADS;
+  return vec4(share.x, min(share.x + gap, share.y), team, gap);
 }
 
 // Whether a member of a team goes on along its row. All end together, so the loop needs no mask.

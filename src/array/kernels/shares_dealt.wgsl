@@ -14,6 +14,11 @@ fn share_of(part: Index, count: Index, tile: Index) -> vec3<Index> {
   return vec3(part * tile, count, params.splits * tile);
 }
 
+// `share_of` along a row, and then the gap between a lane's loads.
+fn share_of_row(part: Index, team: Index) -> vec4<Index> {
+  return vec4(share_of(part, params.runs, team * LOADS), team);
+}
+
 // Whether a member of a team goes on along its row.
 fn is_before(first: Index, member: Index, end: Index) -> bool {
   return first < end;

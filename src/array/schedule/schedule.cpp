@@ -99,10 +99,21 @@ bool reduces_along_lanes(bool is_nearest, std::int64_t kept, std::int64_t reduce
   return is_nearest && reduced >= short_row;
 }
 
+// The loads that it takes to cover one result. A CPU is slow to load past the end of a row, and
+// to compile the copies of an expression, so it is promised fewer.
+std::int64_t steps_for_loads(const Schedule& schedule, const Tuning& tuning) {
+  constexpr std::int64_t least_elements = 1 << 13;
+  const bool rows = schedule.form.skeleton == Skeleton::reduce_rows;
+  const std::int64_t steps = rows ? schedule.runs() : schedule.reduced;
+  if (tuning.vector_lanes == 0) return steps;
+  if (schedule.reduced * schedule.results() < least_elements) return 1;
+  return std::max<std::int64_t>(steps / (rows ? 2 * tuning.vector_lanes : 2), 1);
+}
+
 // On a CPU all the lanes of a workgroup lie along the minor index. Results that are too few to keep
 // every thread busy are split into blocks.
 void shape_blocks(Schedule& schedule, const Tuning& tuning) {
-  constexpr std::int64_t enough_groups = 256, most_splits = 2048, page_lanes = 1024;
+  constexpr std::int64_t enough_groups = 256, most_splits = 2000, page_lanes = 1024;
   KernelForm& form = schedule.form;
   std::int64_t block = tuning.block_elements;
   if (form.skeleton == Skeleton::reduce_rows) {
@@ -111,7 +122,7 @@ void shape_blocks(Schedule& schedule, const Tuning& tuning) {
     const bool is_wide = schedule.runs() >= page_lanes / 4;
     form.group = static_cast<std::uint16_t>(is_wide ? page_lanes : tuning.vector_lanes);
     schedule.groups = divide_up(schedule.runs(), form.group);
-    block = divide_up(block, is_wide ? 128 : 32);
+    block = divide_up(block, is_wide ? 512 : 128);
   }
   form.team = form.group;
   schedule.width_log2 = log2_of(form.team);
@@ -182,7 +193,7 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
 
   const int fold_cost = form.fold == Fold::logsumexp ? info_of(Function::exp).cost : 0;
   const int cost = choose_runs(schedule, program.cost + fold_cost, tuning);
-  choose_loads(schedule, rows ? schedule.runs() : schedule.reduced, cost, tuning);
+  choose_loads(schedule, steps_for_loads(schedule, tuning), cost, tuning);
   if (tuning.vector_lanes != 0) {
     shape_blocks(schedule, tuning);
   } else {

@@ -25,7 +25,9 @@ struct Tuning {
   /// The lanes of a CPU's vectors, or 0. With them, a run is one element, since neighbouring lanes
   /// make one access, and a reduction is split into blocks by its size alone.
   int vector_lanes = 0;
-  int block_elements = 1 << 15;  ///< What a workgroup reduces along rows, where there are blocks.
+  /// What a workgroup reduces along a row, where there are blocks. With a power of two, its
+  /// streams would compete for the same lines of the cache.
+  int block_elements = 150'000;
   /// The most tiles that one invocation of a reduction may walk.
   std::int64_t most_tiles_per_lane = std::int64_t{1} << 40;
   /// Counts and positions below this use 32-bit arithmetic. It leaves room to round up to tiles.

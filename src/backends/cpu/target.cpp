@@ -32,7 +32,8 @@ std::vector<Target> reached_targets() {
                      {.attributes = R"("target-cpu"="x86-64-v3" "target-features"="+fast-gather")",
                       .lanes = 8,
                       .gathers = true,
-                      .converts_halves = true}});
+                      .converts_halves = true,
+                      .fuses = true}});
   if (!__builtin_cpu_supports("avx512vl") || !__builtin_cpu_supports("avx512bw") ||
       !__builtin_cpu_supports("avx512dq") || !__builtin_cpu_supports("avx512cd")) {
     return targets;
@@ -43,7 +44,8 @@ std::vector<Target> reached_targets() {
                       .lanes = 16,
                       .gathers = true,
                       .mask_registers = true,
-                      .converts_halves = true}});
+                      .converts_halves = true,
+                      .fuses = true}});
   return targets;
 }
 
@@ -57,7 +59,10 @@ void set_control(std::uint64_t bits) { __builtin_ia32_ldmxcsr(static_cast<unsign
 std::vector<Target> reached_targets() {
   return {{"neon",
            "aarch64-unknown-linux-gnu",
-           {.attributes = R"("target-features"="+neon")", .lanes = 4, .converts_halves = true}}};
+           {.attributes = R"("target-features"="+neon")",
+            .lanes = 4,
+            .converts_halves = true,
+            .fuses = true}}};
 }
 
 constexpr std::uint64_t default_control = 0;

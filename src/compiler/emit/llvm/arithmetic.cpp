@@ -82,6 +82,35 @@ Operand extreme(Code& code, Op op, const Operand& a, const Operand& b) {
   return code.select(code.compare("fcmp oeq", a, b), tied, either);
 }
 
+// a * b + c, with what each step rounds away added back, which leaves it within an ULP. The halves
+// of the factors have products that are exact.
+Operand compensated_fma(Code& code, const Operand& a, const Operand& b, const Operand& c) {
+  const Element word = integer_element(a.form.element_bytes());
+  const auto upper = [&](const Operand& x) {
+    const std::uint64_t kept = ~std::uint64_t{0} << (word == Element::i32 ? 12 : 27);
+    return code.cast("bitcast", code.binary("and", code.cast("bitcast", x, word), kept),
+                     a.form.element);
+  };
+  const auto plus = [&](const Operand& x, const Operand& y) { return code.binary("fadd", x, y); };
+  const auto minus = [&](const Operand& x, const Operand& y) { return code.binary("fsub", x, y); };
+  const Operand product = code.binary("fmul", a, b), sum = plus(product, c);
+  Operand lost = code.add(Instruction::Kind::pure, a.form, "fneg " + product.typed());
+  const Operand a_upper = upper(a), b_upper = upper(b);
+  const Operand a_lower = minus(a, a_upper), b_lower = minus(b, b_upper);
+  for (const Operand& x : {a_upper, a_lower}) {
+    for (const Operand& y : {b_upper, b_lower}) lost = plus(lost, code.binary("fmul", x, y));
+  }
+  const Operand taken = minus(sum, product);
+  const Operand of_product = minus(product, minus(sum, taken));
+  lost = plus(lost, plus(of_product, minus(c, taken)));
+  // With an infinity about, what is lost is a NaN.
+  const Operand size = code.intrinsic("fabs", a.form, {lost});
+  const Operand is_finite =
+      code.compare("fcmp olt", size, code.intrinsic("fabs", a.form, {product}));
+  const Operand matters = code.binary("and", is_finite, code.compare("fcmp one", lost, 0));
+  return code.select(matters, plus(sum, lost), sum);
+}
+
 Operand real_operation(Code& code, Op op, Scalar scalar, Operands in, Rounding rounding) {
   static constexpr std::string_view all_flags[] = {"", " contract", " contract arcp afn ninf"};
   const std::string flags(all_flags[static_cast<std::size_t>(rounding)]);
@@ -108,7 +137,10 @@ Operand real_operation(Code& code, Op op, Scalar scalar, Operands in, Rounding r
     case Op::sqrt: return call("sqrt");
     case Op::inverse_sqrt:
       return code.binary("fdiv" + flags, literal(a.form, ir::encode_real(scalar, 1)), root());
-    case Op::fma: return code.intrinsic("fmuladd", a.form, {a, in[1], in[2]});
+    case Op::fma:
+      // The math library is as accurate without.
+      if (!code.fuses && rounding == Rounding::fused) return compensated_fma(code, a, in[1], in[2]);
+      return code.intrinsic("fmuladd", a.form, {a, in[1], in[2]});
     default: refuse(op);
   }
 }

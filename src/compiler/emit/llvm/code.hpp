@@ -111,6 +111,7 @@ class Code {
   std::vector<BasicBlock> blocks;
   std::vector<Form> slots;
   bool converts_halves = true;  ///< Whether the processor converts between f16 and f32.
+  bool fuses = true;            ///< Whether it has a fused multiply-add.
   std::uint32_t results = 1;    ///< More than the number of any result.
 
   /// A block that nothing leads to yet.

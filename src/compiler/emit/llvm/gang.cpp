@@ -72,14 +72,16 @@ Value Gang::lane() const {
 }
 
 Operand Gang::vector(const Value& value) {
-  if (value.is_exact()) {
+  if (value.is_exact() &&
+      (value.scalar != Scalar::boolean || value.constant || target.mask_registers)) {
     const Pattern& pattern = value.pattern;
     Operand bases = code.splat(pattern.base, width);
     if (pattern.stride == 0) return bases;
     return code.binary("add", bases, staircase(bases.form.element, width, pattern.stride));
   }
-  if (value.lanes.form.element == element_of(value.scalar)) return value.lanes;
-  return code.compare("icmp slt", value.lanes, 0);
+  Operand lanes = held(value);
+  return lanes.form.element == element_of(value.scalar) ? lanes
+                                                        : code.compare("icmp slt", lanes, 0);
 }
 
 Operand Gang::held(const Value& value) {
@@ -97,7 +99,11 @@ Operand Gang::compute_lanes(Op op, const std::vector<Value>& in) {
   std::vector<Operand> operands;
   operands.reserve(in.size());
   for (const Value& value : in) {
-    operands.push_back(keeps_form && operands.size() < 2 ? held(value) : vector(value));
+    if (op == Op::select && operands.size() == 2 && value.is_uniform()) {
+      operands.push_back(value.pattern.base);
+    } else {
+      operands.push_back(keeps_form && operands.size() < 2 ? held(value) : vector(value));
+    }
   }
   const Operand result = compute(code, op, scalar, operands, rounding);
   return code.cast("sext", result, held_form(result_of(op, scalar)).element);

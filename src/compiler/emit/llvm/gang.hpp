@@ -42,6 +42,7 @@ class Gang {
  public:
   Gang(const emit::VectorTarget& target, std::uint32_t width) : target(target), width(width) {
     code.converts_halves = target.converts_halves;
+    code.fuses = target.fuses;
   }
 
   Code code;

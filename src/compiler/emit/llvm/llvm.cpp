@@ -16,14 +16,17 @@ constexpr int hopeful_attempts = 12;
 constexpr std::uint64_t most_scratch_bytes = 1 << 28;
 
 // Two registers to a value halve the scalar work, and give the processor two chains to overlap.
-// That pays while a kernel is small enough for the registers to go round.
+// That pays while a kernel is small enough for the registers to go round, and sooner if it makes
+// one gang.
 std::uint32_t gang_width(const ir::Module& module, const simd::Survey& survey,
                          std::uint32_t lanes) {
   constexpr std::uint64_t small_weight = 1000, few_leaves = 8;
   constexpr std::uint32_t most_lanes = 16;
   const simd::Summary& kernel = survey.summary(module.entry().body);
   if (kernel.subgroups) return lanes;
-  const bool is_small = kernel.weight <= small_weight && kernel.leaves <= few_leaves;
+  const bool is_small = module.invocations() == 2 * lanes
+                            ? kernel.leaves <= 2 * few_leaves
+                            : kernel.weight <= small_weight && kernel.leaves <= few_leaves;
   const std::uint32_t widest = std::min(is_small ? 2 * lanes : lanes, most_lanes);
   // A gang that spans rows of the workgroup would lose the patterns of its addresses.
   const std::uint32_t divisor = 1U << std::countr_zero(module.workgroup_size[0]);

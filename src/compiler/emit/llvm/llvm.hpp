@@ -24,6 +24,7 @@ struct VectorTarget {
   bool gathers = false;     ///< Whether it has gathers, and masked loads and stores, of 32 bits up.
   bool mask_registers = false;  ///< Whether it has those, with scatters and narrow masked accesses.
   bool converts_halves = false;  ///< Whether it converts between f16 and f32.
+  bool fuses = false;            ///< Whether it has a fused multiply-add.
 };
 
 /// How to emit a module.

@@ -84,7 +84,8 @@ const Summary& Survey::measure(const Block& block) {
     if (node->callee != nullptr) include(whole, summary(node->callee->body));
     if (node->op == Op::return_) ++whole.returns;
     for (const Block& nested : node->blocks) {
-      const Summary& part = measure(nested);
+      Summary part = measure(nested);
+      if (node->op == Op::loop) part.leaves = 0;
       include(whole, part);
       whole.returns += part.returns;
       if (place.first_end == 0) place.first_end = ++position_;

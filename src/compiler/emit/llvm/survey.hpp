@@ -14,7 +14,7 @@ constexpr std::uint64_t most_register_leaves = 256;
 /// What a block does, with its nested blocks and the functions that it calls.
 struct Summary {
   std::uint64_t weight = 0;  ///< Instructions.
-  std::uint64_t leaves = 0;  ///< The scalars of its largest variable that could be in registers.
+  std::uint64_t leaves = 0;  ///< Of its largest variable outside loops that could be in registers.
   bool loops = false;
   bool barriers = false;
   bool subgroups = false;    ///< Whether it depends on the size of a subgroup.
