@@ -34,6 +34,9 @@ struct Unique {
 
 /// The distinct elements. Each NaN is one by itself, unless `equal_nan` is set.
 Unique unique_all(const Array& x, bool equal_nan = false);
+/// The array API standard's names for parts of that.
+inline Unique unique_counts(const Array& x) { return unique_all(x); }
+inline Unique unique_inverse(const Array& x) { return unique_all(x); }
 /// Only the `values` of that.
 Array unique_values(const Array& x, bool equal_nan = false);
 

@@ -81,6 +81,7 @@ Array flip(const Array& x, const Axes& axes) {
   const Shape& shape = view_of("flip", x).shape;
   const std::uint64_t flipped = axis_mask("flip", axes, shape);
   std::vector<Index> indices;
+  indices.reserve(shape.size());
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     indices.emplace_back(Slice{.step = has_bit(flipped, axis) ? -1 : 1});
   }
@@ -136,6 +137,7 @@ Array diagonal(const Array& x, std::int64_t offset, int rows, int columns) {
 std::vector<Array> unstack(const Array& x, int axis) {
   const Array first = moveaxis(x, checked_axis("unstack", axis, view_of("unstack", x).shape), 0);
   std::vector<Array> parts;
+  parts.reserve(first.shape()[0]);
   for (std::int64_t index = 0; index < first.shape()[0]; ++index) parts.push_back(first[index]);
   return parts;
 }

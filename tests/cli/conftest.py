@@ -74,6 +74,16 @@ def weft(tmp_path: Path) -> Weft:
     return Weft(tmp_path)
 
 
+@pytest.fixture(params=["check", "cpu", "cuda", "vulkan"])
+def each_device(weft: Weft, request: pytest.FixtureRequest) -> str:
+    """Runs a test once with `weft` on each kind of device, and gives the kind."""
+    if f'"{request.param}:' not in weft("devices", "--json").stdout:
+        required = os.environ.get("WEFT_REQUIRE_DEVICES", "").split(",")
+        (pytest.fail if request.param in required else pytest.skip)(f"no {request.param} device")
+    weft.environment["WEFT_DEVICE"] = request.param
+    return request.param
+
+
 def assert_agrees(actual: np.ndarray, expected: Any, ulps: int = 8) -> None:
     """Same type, same shape, and the same values: floats to within `ulps` of the largest."""
     expected = np.asarray(expected)

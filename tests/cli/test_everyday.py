@@ -13,7 +13,7 @@ import pytest
 from conftest import Weft, assert_agrees
 
 RANDOM = np.random.default_rng(5)
-SEEDS = range(40 if os.environ.get("WEFT_FULL_TESTS") else 6)
+FULL = bool(os.environ.get("WEFT_FULL_TESTS"))
 
 
 def log_softmax(x: np.ndarray, axis: Any = None) -> np.ndarray:
@@ -183,8 +183,7 @@ def random_cases(random: np.random.Generator, x: str, shape: tuple[int, ...]) ->
     yield f"histogram({x}, 9, (-2, 2))[0]"
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_odd_shapes_strides_and_special_values(weft: Weft, seed: int) -> None:
+def check_random_view(weft: Weft, seed: int) -> None:
     random = np.random.default_rng(seed)
     rank = 1 + seed % 3
     lengths = random.choice([1, 2, 3, 5, 8, 17, 33] if rank > 1 else [1, 67, 1031], rank)
@@ -197,6 +196,13 @@ def test_odd_shapes_strides_and_special_values(weft: Weft, seed: int) -> None:
     view = f"transpose(x[{', '.join(cuts)}], {random.permutation(rank).tolist()})"
     shape = eval(view, {**vars(np), "x": base}).shape
     check(weft, list(random_cases(random, view, shape)), {"x": base})
+
+
+def test_odd_shapes_strides_and_special_values(weft: Weft, each_device: str) -> None:
+    # The other devices spend their time compiling.
+    quick = range(12) if each_device == "check" else (2, 4)
+    for seed in range(40) if FULL else quick:
+        check_random_view(weft, seed)
 
 
 STATEMENTS = """

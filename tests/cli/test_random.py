@@ -55,6 +55,7 @@ def test_integers_scale_all_the_bits(weft: Weft, low: int, high: int, dtype: str
     ("dtype", "tolerance", "digest"),
     [("float32", 2e-6, "d677d3f761649632"), ("float64", 1e-13, "91bbc2c5a884f46f")],
 )
+@pytest.mark.usefixtures("each_device")
 def test_normal_floats_follow_box_and_muller_with_fixed_bits(
     weft: Weft, dtype: str, tolerance: float, digest: str
 ) -> None:
