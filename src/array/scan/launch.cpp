@@ -24,7 +24,7 @@ void scan_rows(const Device& device, const Monoid& monoid, const Placed& input, 
   const int run = std::max(size_of(input.dtype), size_of(monoid.result())) == 8 ? 2 : 4;
   // Telling rows apart takes registers too.
   const int bytes = tuning.scan_bytes / (split.outer > 1 ? 2 : 1);
-  const int strips = std::max(bytes / (run * value_bytes), 1);
+  const int strips = std::clamp(bytes / (run * value_bytes), 1, tuning.most_strips);
   const std::int64_t tiles = divide_up(split.outer * length, tuning.scan_group * strips * run);
 
   const std::uint32_t width = device.info().subgroup_size;

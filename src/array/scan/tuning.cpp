@@ -27,6 +27,10 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
     tuning.lanes_per_unit = 256;
     tuning.segment_groups_per_unit = tuning.sort_groups_per_unit = 4;
     tuning.short_row = 32;
+  } else if (device.backend == Backend::vulkan) {
+    // With a fifth strip, a scan on NVIDIA's driver takes twice as long.
+    tuning.most_strips = 4;
+    tuning.scan_group = 512;
   }
   if (device.kind == DeviceKind::software) {
     // A software driver takes seconds to compile the unrolled loops over a large tile.

@@ -14,6 +14,7 @@ struct ScanTuning {
 
   int scan_group = 256;       ///< Invocations in a workgroup of the one-pass scan.
   int scan_bytes = 256;       ///< Of the values that each of them holds.
+  int most_strips = 16;       ///< The most runs that those may be.
   int patience = 4096;        ///< Looks at a node before a workgroup computes it itself.
   bool tickets = false;       ///< Whether tiles are dealt in the order in which workgroups start.
   bool backwards = false;     ///< For tests: without tickets, deals the last tile first.
