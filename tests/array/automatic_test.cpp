@@ -123,6 +123,15 @@ TEST_F(Automatic, TheGpuIsOpenedOnceItWouldHavePaid) {
   EXPECT_THAT(chooser.reason(huge), HasSubstr("does not fit"));
 }
 
+TEST_F(Automatic, AFullGpuLeavesTheWorkOnTheCpu) {
+  Chooser::Machine full = machine();
+  full.measure = measure_link;
+  gpu.set_memory_limit(1 << 20);
+  const Chooser::Choice choice = Chooser(full).choose({.operations = 1e12}, 0);
+  gpu.set_memory_limit(std::nullopt);
+  EXPECT_EQ(choice.device, cpu);
+}
+
 TEST_F(Automatic, MeasuresALink) {
   const Link found = measure_link(cpu);
   EXPECT_GT(found.upload_rate, 0);

@@ -34,7 +34,12 @@ Chooser::Choice Chooser::choose(const Demand& demand, double lost) {
     if (missed_ < opening_seconds && !machine_.gpu_is_open()) return stay(Choice::Cause::opening);
     gpu_ = machine_.open_gpu();
     if (gpu_ == machine_.cpu) return stay(Choice::Cause::no_gpu);
-    link_ = machine_.measure(gpu_);
+    try {
+      link_ = machine_.measure(gpu_);
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::out_of_memory) throw;
+      return stay(Choice::Cause::too_large);
+    }
     choice = weigh(demand, lost);
     if (choice.lost <= choice.times.upload) return choice;
   }

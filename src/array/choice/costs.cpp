@@ -34,7 +34,8 @@ double least_seconds(const Work& work) {
 }  // namespace
 
 Link measure_link(const Device& device) {
-  std::vector<std::byte> bytes(std::size_t{16} << 20);
+  // Large enough to be staged by several threads, as the transfers that matter are.
+  std::vector<std::byte> bytes(std::size_t{64} << 20);
   const RawBuffer large = device.allocate(bytes.size(), {.label = "probe", .zeroed = false});
   const RawBuffer small = large.slice_bytes(0, 4);
   const auto size = static_cast<double>(bytes.size());

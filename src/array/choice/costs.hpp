@@ -24,9 +24,9 @@ struct Link {
 };
 
 /// As good as a link gets, so that work which would not pay even here needs no measurement.
-inline constexpr Link best_link{.upload_rate = 30e9, .readback_rate = 30e9, .latency = 15e-6};
+inline constexpr Link best_link{.upload_rate = 50e9, .readback_rate = 50e9, .latency = 15e-6};
 
-/// Times transfers to and from `device`, which takes some milliseconds.
+/// Times transfers to and from `device`, which takes some tens of milliseconds.
 Link measure_link(const Device& device);
 
 /// The times of one `Demand`.
