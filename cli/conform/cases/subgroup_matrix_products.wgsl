@@ -23,11 +23,12 @@ fn main(@builtin(local_invocation_index) lane: u32, @builtin(subgroup_id) subgro
   workgroupBarrier();
   if subgroup == 0 {
     var results = array(Result(), Result(2));
-    results[0] = subgroupMatrixMultiply<Result>(subgroupMatrixLoad<Left, row_major>(&copied, 8, 24),
-                                                subgroupMatrixLoad<Right, row_major>(&copied, 512, 32));
-    results[1] = subgroupMatrixMultiplyAccumulate(subgroupMatrixLoad<Left, col_major>(&copied, 0, 16),
-                                                  subgroupMatrixLoad<Right, col_major>(&copied, 256, 40),
-                                                  results[1]);
+    results[0] = subgroupMatrixMultiply<Result>(
+        subgroupMatrixLoad<Left, row_major>(&copied, 8, 24),
+        subgroupMatrixLoad<Right, row_major>(&copied, 512, 32));
+    results[1] = subgroupMatrixMultiplyAccumulate(
+        subgroupMatrixLoad<Left, col_major>(&copied, 0, 16),
+        subgroupMatrixLoad<Right, col_major>(&copied, 256, 40), results[1]);
     let odd = subgroupMatrixMultiply<Result>(subgroupMatrixLoad<Left, row_major>(&src, 16, 32),
                                              subgroupMatrixLoad<Right, col_major>(&copied, 3, 17));
     subgroupMatrixStore<row_major>(&sums, 0, subgroupMatrixScalarAdd(results[0], 1), 16);

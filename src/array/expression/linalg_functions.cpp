@@ -8,8 +8,9 @@ namespace weft::expression {
 namespace {
 
 Array call_matmul(const Call& call) {
-  return matmul(call.get(0, to_array), call.get(1, to_array),
-                {call.find(2, to_semiring), call.get_or(3, to_flag, false)});
+  MatmulOptions options{.tf32 = call.get_or(3, to_flag, false)};
+  if (call.given(2)) options.semiring = call.get(2, to_semiring);
+  return matmul(call.get(0, to_array), call.get(1, to_array), options);
 }
 
 Array call_tensordot(const Call& call) {

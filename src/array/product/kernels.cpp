@@ -126,8 +126,10 @@ void run_product_kernels(const Device& device, const Product& given, const Tilin
     const int run = tiling.run(type);
     return factor.buffer.slice_bytes(0, extent_of(factor, type) / run * run * size_of(type));
   };
+  std::vector<std::string_view> files{"layout", "tasks", tiling.method_name()};
+  if (tiling.method >= Method::subgroups) files.emplace_back("copies");
   dispatch.run(
-      {"layout", "tasks", tiling.method_name()}, groups,
+      files, groups,
       {{"left", in_runs(product.left)}, {"right", in_runs(product.right)}, {"output", sums}},
       std::move(unchecked));
   if (spans > 1) merge(device, product, spans, sums, output, epilogue);

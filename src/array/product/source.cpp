@@ -95,7 +95,7 @@ void ProductDispatch::add(const Factor& factor, int run) {
   for (const std::int64_t stride : factor.batch) add({stride / run});
 }
 
-void ProductDispatch::run(std::initializer_list<std::string_view> files, std::int64_t groups,
+void ProductDispatch::run(const std::vector<std::string_view>& files, std::int64_t groups,
                           std::vector<Argument> arguments, std::vector<std::string> unchecked) {
   const bool uses_f16 =
       arithmetic_.type == DType::f16 ||

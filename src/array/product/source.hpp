@@ -36,7 +36,7 @@ class ProductDispatch {
 
   /// Compiles `files` after the prelude, and queues the kernel. The names are those of
   /// kernels/product/ without "product_" and the extension.
-  void run(std::initializer_list<std::string_view> files, std::int64_t groups,
+  void run(const std::vector<std::string_view>& files, std::int64_t groups,
            std::vector<Argument> arguments, std::vector<std::string> unchecked = {});
 
  private:

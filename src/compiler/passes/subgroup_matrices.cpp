@@ -243,6 +243,7 @@ class Spreading {
                  return spread(one.type) != one.type;
                })) {
       std::vector<Member> members;
+      members.reserve(type->members.size());
       for (const Member& member : type->members)
         members.push_back({member.name, spread(member.type)});
       result = types.structure(type->name, std::move(members));

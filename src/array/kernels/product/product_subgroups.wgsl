@@ -1,10 +1,9 @@
 // A product on subgroup matrices. Slices of both factors are copied as they lie into a ring of
 // STAGES in workgroup memory, and each subgroup keeps a part of the tile.
 //
-// From the prelude: TILE_DEPTH, PART_ROWS, PART_COLUMNS, STAGES, LEFT_DEEP and RIGHT_DEEP (whether a
-// factor is contiguous along the depth), LANES, and UNIT, the side of a subgroup matrix.
+// From the prelude: TILE_DEPTH, PART_ROWS, PART_COLUMNS, STAGES, LEFT_DEEP and RIGHT_DEEP (whether
+// a factor is contiguous along the depth), LANES, and UNIT, the side of a subgroup matrix.
 
-alias Loaded = Element;
 alias Left = subgroup_matrix_left<Element, UNIT, UNIT>;
 alias Right = subgroup_matrix_right<Element, UNIT, UNIT>;
 alias Result = subgroup_matrix_result<Sum, UNIT, UNIT>;
@@ -39,23 +38,27 @@ fn run_at(factor: Layout, is_deep: bool, place: vec2<Index>, corner: Index, coun
   return min(corner / RUN + place.y, (count - 1) / RUN) + (first + place.x) * factor.deep;
 }
 
+// Where in the ring a copy goes.
+fn destination(lane: u32, i: u32, stage: u32) -> u32 {
+  let place = place_of(lane, i);
+  let line = select(RIGHT_SLICE + place.x * RIGHT_PITCH, place.x * LEFT_PITCH, i < LEFT_LOADS);
+  return stage * (STAGE / RUN) + line / RUN + place.y;
+}
+
 // Starts to copy the slices that begin `k` into the span of `length`.
 fn copy(lane: u32, runs: array<Index, LOADS>, stage: u32, k: Index, length: Index) {
-  if k < length {
+  if k + TILE_DEPTH <= length {
     @unroll for (var i = 0u; i < LOADS; i++) {
-      let is_left = i < LEFT_LOADS;
+      copy_run(destination(lane, i, stage), i, runs[i], k);
+    }
+  } else if k < length {
+    @unroll for (var i = 0u; i < LOADS; i++) {
       let place = place_of(lane, i);
-      let line = select(RIGHT_SLICE + place.x * RIGHT_PITCH, place.x * LEFT_PITCH, is_left);
-      let to = stage * (STAGE / RUN) + line / RUN + place.y;
-      let depth = select(place.x, place.y * RUN, select(RIGHT_DEEP, LEFT_DEEP, is_left));
-      if Index(depth) >= length - k {
-        storeRun(&slices, to, array<Element, RUN>());
-      } else if is_left {
-        let along = select(k * params.left.deep, k / RUN, LEFT_DEEP);
-        copyRunAsync<RUN>(&slices, to, &left, runs[i] + along);
+      let depth = select(place.x, place.y * RUN, select(RIGHT_DEEP, LEFT_DEEP, i < LEFT_LOADS));
+      if k + Index(depth) < length {
+        copy_run(destination(lane, i, stage), i, runs[i], k);
       } else {
-        let along = select(k * params.right.deep, k / RUN, RIGHT_DEEP);
-        copyRunAsync<RUN>(&slices, to, &right, runs[i] + along);
+        storeRun(&slices, destination(lane, i, stage), array<Element, RUN>());
       }
     }
   }
@@ -70,11 +73,12 @@ fn left_at(stage: u32, row: u32, k: u32) -> Left {
 }
 
 fn right_at(stage: u32, column: u32, k: u32) -> Right {
-  let slice = stage + RIGHT_SLICE;
+  let at = stage + RIGHT_SLICE +
+           select(k * RIGHT_PITCH + column, column * RIGHT_PITCH + k, RIGHT_DEEP);
   if RIGHT_DEEP {
-    return subgroupMatrixLoad<Right, col_major>(&slices, slice + column * RIGHT_PITCH + k, RIGHT_PITCH);
+    return subgroupMatrixLoad<Right, col_major>(&slices, at, RIGHT_PITCH);
   }
-  return subgroupMatrixLoad<Right, row_major>(&slices, slice + k * RIGHT_PITCH + column, RIGHT_PITCH);
+  return subgroupMatrixLoad<Right, row_major>(&slices, at, RIGHT_PITCH);
 }
 
 @compute @workgroup_size(GROUP)
@@ -85,7 +89,8 @@ fn subgroups(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
   @unroll for (var i = 0u; i < LOADS; i++) {
     let place = vec2<Index>(place_of(lane, i));
     if i < LEFT_LOADS {
-      runs[i] = task.left + run_at(params.left, LEFT_DEEP, place, task.row, params.rows, task.first);
+      runs[i] = task.left +
+                run_at(params.left, LEFT_DEEP, place, task.row, params.rows, task.first);
     } else {
       runs[i] = task.right +
                 run_at(params.right, RIGHT_DEEP, place, task.column, params.columns, task.first);
@@ -106,7 +111,9 @@ fn subgroups(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     copy(lane, runs, (stage + STAGES - 1) % STAGES, done + (STAGES - 1) * TILE_DEPTH, length);
     @unroll for (var k = 0u; k < TILE_DEPTH; k += UNIT) {
       var b: array<Right, ACROSS>;
-      @unroll for (var j = 0u; j < ACROSS; j++) { b[j] = right_at(stage * STAGE, side + j * UNIT, k); }
+      @unroll for (var j = 0u; j < ACROSS; j++) {
+        b[j] = right_at(stage * STAGE, side + j * UNIT, k);
+      }
       @unroll for (var i = 0u; i < DOWN; i++) {
         let a = left_at(stage * STAGE, top + i * UNIT, k);
         @unroll for (var j = 0u; j < ACROSS; j++) {
@@ -127,7 +134,8 @@ fn subgroups(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     }
     workgroupBarrier();
     for (var at = member * RUN; at < UNIT * UNIT; at += LANES * RUN) {
-      deliver(task, top + piece / ACROSS * UNIT + at / UNIT, side + piece % ACROSS * UNIT + at % UNIT,
+      deliver(task, top + piece / ACROSS * UNIT + at / UNIT,
+              side + piece % ACROSS * UNIT + at % UNIT,
               loadRun<RUN>(&finished, (subgroup * UNIT * UNIT + at) / RUN));
     }
     workgroupBarrier();

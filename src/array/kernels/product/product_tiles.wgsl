@@ -113,7 +113,8 @@ fn tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     }
   }
   // 32 neighbours take 4 by 8 runs, which they can read without a conflict.
-  let own = vec2(lane / 8 % 4 + lane / 32 / (ACROSS / 8) * 4, lane % 8 + lane / 32 % (ACROSS / 8) * 8);
+  let own = vec2(lane / 8 % 4 + lane / 32 / (ACROSS / 8) * 4,
+                 lane % 8 + lane / 32 % (ACROSS / 8) * 8);
   var sums: Part;
   @unroll for (var i = 0u; i < PART_ROWS; i++) {
     @unroll for (var j = 0u; j < PART_COLUMNS; j++) { sums[i][j] = semiring_zero(); }
@@ -129,7 +130,9 @@ fn tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) l
     fetched = fetch(lane, &runs, remaining);
     workgroupBarrier();
     if IS_CHEAP && !(HAS_QUICK && atomicLoad(&met_unruly) != 0) {
-      @unroll for (var k = 0u; k < TILE_DEPTH; k++) { add_depth(&sums, own + stage / RUN, k, true); }
+      @unroll for (var k = 0u; k < TILE_DEPTH; k++) {
+        add_depth(&sums, own + stage / RUN, k, true);
+      }
     } else {
       for (var k = 0u; k < TILE_DEPTH; k++) { add_depth(&sums, own + stage / RUN, k, false); }
     }

@@ -18,7 +18,6 @@ const_assert TILE_ROWS * PITCH <= 2 * STAGE;
 
 var<workgroup> slices: array<Element, STAGES * STAGE>;
 
-alias Loaded = Element;
 alias Sums = array<f32, TILE_COLUMNS / 2>;
 
 // The line of its slice that an invocation's copy number `i` fills a run of.
@@ -41,18 +40,11 @@ fn runs_of(task: Task, lane: u32) -> array<Index, LOADS> {
     if i < LEFT_LOADS {
       runs[i] = task.left + run_at(params.left, LEFT_DEEP, line, run, task.row, params.rows);
     } else {
-      runs[i] = task.right + run_at(params.right, RIGHT_DEEP, line, run, task.column, params.columns);
+      runs[i] =
+          task.right + run_at(params.right, RIGHT_DEEP, line, run, task.column, params.columns);
     }
   }
   return runs;
-}
-
-fn copy_run(to: u32, i: u32, run: Index, k: Index) {
-  if i < LEFT_LOADS {
-    copyRunAsync<RUN>(&slices, to, &left, run + select(k * params.left.deep, k / RUN, LEFT_DEEP));
-  } else {
-    copyRunAsync<RUN>(&slices, to, &right, run + select(k * params.right.deep, k / RUN, RIGHT_DEEP));
-  }
 }
 
 // Starts to copy the slices at depth `k`.
@@ -94,7 +86,8 @@ fn deliver_tile(task: Task, lane: u32, sums: Sums) {
   }
   workgroupBarrier();
   let column = lane % (TILE_COLUMNS / RUN) * RUN;
-  for (var row = lane / (TILE_COLUMNS / RUN); row < TILE_ROWS; row += GROUP * RUN / TILE_COLUMNS) {
+  @unroll for (var top = 0u; top < TILE_ROWS; top += GROUP * RUN / TILE_COLUMNS) {
+    let row = top + lane / (TILE_COLUMNS / RUN);
     let rounded = loadRun<RUN>(&slices, (FINISHED + row * PITCH + column) / RUN);
     var run: array<Sum, RUN>;
     @unroll for (var i = 0u; i < RUN; i++) { run[i] = Sum(rounded[i]); }

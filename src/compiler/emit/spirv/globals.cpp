@@ -5,6 +5,7 @@
 #include "base/format.hpp"
 #include "base/rounding.hpp"
 #include "compiler/ir/ordering.hpp"
+#include "compiler/ir/tiles.hpp"
 
 namespace weft::spirv {
 
@@ -15,6 +16,21 @@ namespace {
 
 constexpr std::uint64_t address_bytes = 8;
 constexpr std::uint64_t max_block_bytes = std::uint64_t{1} << 31;
+
+// Whether `global` is an array of narrow scalars that moves only in whole wide accesses. A driver
+// would move those scalars one by one, so it is declared as the wide words instead.
+bool moves_in_wide_words(const Module& module, const Global& global) {
+  const Type& type = *global.type();
+  bool holds = type.is(Type::Kind::array) && type.element->is_scalar() && type.stride < 4 &&
+               type.size % widest_access == 0;
+  if (!holds) return false;
+  walk(module, [&](const Node& node) {
+    if (node.operands.empty() || node.operands[0] != global.pointer) return;
+    const Type* run = run_type_of(node);
+    holds &= run != nullptr ? run->size % widest_access == 0 : is_subgroup_matrix_op(node.op);
+  });
+  return holds;
+}
 
 }  // namespace
 
@@ -72,6 +88,10 @@ void Globals::declare_unshared(const Global& global) {
   Id initializer = 0;
   if (global.space() == Space::workgroup) {
     place.storage = spv::StorageClassWorkgroup;
+    if (moves_in_wide_words(module_, global)) {
+      place.type = module_.types.array(module_.types.vector(Scalar::u32, 4),
+                                       place.type->size / widest_access);
+    }
   } else {
     place.storage = spv::StorageClassPrivate;
     initializer = global.initializer != nullptr ? types.constant(*global.initializer)

@@ -80,9 +80,14 @@ Id write_matrix_access(Code& code, Memory& memory, const Node& node, const Place
                        const Words& operands) {
   const bool loads = node.op == Op::subgroup_matrix_load;
   const bool is_staged = node.literals.size() > 1;
-  Words all{first_element(code, memory, array, operands[0])};
+  // The variable may have been declared with wider elements.
+  const Id ratio = code.types.u32(array.type->stride / node.operands[0]->type->element->stride);
+  const auto scaled = [&](Id count) {
+    return code.value(spv::OpUDiv, Scalar::u32, {count, ratio});
+  };
+  Words all{first_element(code, memory, array, scaled(operands[0]))};
   if (!loads) all.push_back(operands[2]);
-  all.insert(all.end(), {code.types.u32(node.literals[0]), operands[1]});
+  all.insert(all.end(), {code.types.u32(node.literals[0]), scaled(operands[1])});
   if (array.form == Place::Form::address) {
     all.insert(all.end(), {spv::MemoryAccessAlignedMask, widest_access});
   } else if (array.storage == spv::StorageClassWorkgroup) {

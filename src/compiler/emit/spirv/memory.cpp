@@ -225,14 +225,16 @@ void Memory::store(const Place& place, Id value) {
 }
 
 // The accesses that move a run. At an address they are as wide as is provably aligned, with narrow
-// elements packed in u32; elsewhere the types are fixed, and there is one for each element.
+// elements packed in u32; elsewhere the types are fixed, and there is one for each element of the
+// variable.
 std::vector<Place> Memory::pieces_of_run(const Place& place, Index index, const Type& run) {
   std::vector<Place> pieces;
   if (place.form == Form::typed) {
+    const std::uint64_t count = run.size / place.type->stride;
     const Id first =
         code_.value(spv::OpIMul, Scalar::u32,
-                    {code_.resize(index.id, index.scalar, Scalar::u32), types_.u32(run.count)});
-    for (std::uint64_t i = 0; i < run.count; ++i) {
+                    {code_.resize(index.id, index.scalar, Scalar::u32), types_.u32(count)});
+    for (std::uint64_t i = 0; i < count; ++i) {
       const Id position = code_.value(spv::OpIAdd, Scalar::u32, {first, types_.u32(i)});
       pieces.push_back(element(place, {position, Scalar::u32}));
     }
