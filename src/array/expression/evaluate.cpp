@@ -197,6 +197,7 @@ class Machine {
       fail(ErrorCode::invalid_source, "'{}' is a function; give it arguments", name);
     }
     std::vector<std::string_view> names;
+    names.reserve(locals_.size() + variables_.size() + constants().size());
     for (const auto& [known, value] : locals_) names.push_back(known);
     for (const auto& [known, operand] : variables_) names.emplace_back(known);
     for (const auto& [known, value] : constants()) names.push_back(known);

@@ -48,7 +48,10 @@ std::string with_prefix(const Source& source, std::string_view prefix) {
   const std::span<const Token> tokens = after_directives(all);
   const std::set<std::string_view> names = module_names(tokens);
   std::string text;
-  const char* copied = tokens[0].text.data();
+  const auto offset = [&](std::size_t at) -> std::size_t {
+    return tokens[at].text.data() - source.text.data();
+  };
+  std::size_t copied = offset(0);
   bool in_structure = false;
   for (std::size_t at = 1; tokens[at].symbol != Symbol::end; ++at) {
     const Symbol before = tokens[at - 1].symbol;
@@ -56,10 +59,10 @@ std::string with_prefix(const Source& source, std::string_view prefix) {
     const bool member =
         before == Symbol::period || (in_structure && tokens[at + 1].symbol == Symbol::colon);
     if (member || before == Symbol::at || !names.contains(tokens[at].text)) continue;
-    text.append(copied, tokens[at].text.data()).append(prefix);
-    copied = tokens[at].text.data();
+    text.append(source.text, copied, offset(at) - copied).append(prefix);
+    copied = offset(at);
   }
-  return text.append(copied, source.text.data() + source.text.size()).append("\n");
+  return text.append(source.text, copied).append("\n");
 }
 
 }  // namespace weft::arrays
