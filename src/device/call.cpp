@@ -87,16 +87,19 @@ bool Call::bind() {
   kernel_->device().queue.require_usable();
   const auto device = Access::handle<Device>(&kernel_->device());
   bool changed = false;
-  for (std::size_t index = 0; index < slots_.size(); ++index) {
-    Slot& slot = slots_[index];
-    if (slot.bindable == nullptr) continue;
-    RawBuffer buffer = slot.bindable->bind(device, *parameter(index).info);
-    const Slice slice = Access::slice(buffer);
-    if (slice.block != nullptr && slice == slot.slice) continue;
-    require_fit(index, slice);
-    slot.slice = slice;
-    slot.owner = Access::block(std::move(buffer));
-    changed = true;
+  // What is written goes first, since that can move memory which is read too.
+  for (const bool writes : {true, false}) {
+    for (std::size_t index = 0; index < slots_.size(); ++index) {
+      Slot& slot = slots_[index];
+      if (slot.bindable == nullptr || parameter(index).info->writes != writes) continue;
+      RawBuffer buffer = slot.bindable->bind(device, *parameter(index).info);
+      const Slice slice = Access::slice(buffer);
+      if (slice.block != nullptr && slice == slot.slice) continue;
+      require_fit(index, slice);
+      slot.slice = slice;
+      slot.owner = Access::block(std::move(buffer));
+      changed = true;
+    }
   }
   return changed;
 }

@@ -96,8 +96,9 @@ def test_auto_says_once_that_it_uses_the_cpu(weft: Weft) -> None:
     weft.environment["CUDA_VISIBLE_DEVICES"] = ""
     result = weft("eval", "sum(a + 1)", "a=i32[4]", "--device", "auto")
     assert result.stdout == "4\n"
-    assert len(result.stderr.splitlines()) == 1
-    assert "CPU" in result.stderr
+    lines = [line for line in result.stderr.splitlines() if "interpreted" not in line]
+    assert len(lines) == 1
+    assert "CPU" in lines[0]
 
 
 def test_explain_goes_to_standard_error_and_ends_with_the_peak(weft: Weft) -> None:

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cfenv>
+#include <cstdlib>
+#include <memory>
 #include <random>
 #include <span>
 #include <string>
@@ -255,6 +257,28 @@ TEST_F(Cpu, AKernelThatCannotBeVectorisedIsInterpretedWithANotice) {
   const auto data = device.buffer<std::uint32_t>(10'000);
   kernel.run({.groups = 1}, {{"data", data}});
   EXPECT_EQ(data.read().back(), 7U);
+}
+
+TEST(HostMemory, BoundForReadingAndForWritingIsOneBuffer) {
+  const Array a({1.0F, 2.0F});
+  const Kernel kernel = open_device("cpu").kernel(R"(
+    var<storage> before: array<f32>;
+    var<storage, read_write> after: array<f32>;
+    @compute @workgroup_size(1) fn main() { after[0] = 7; after[1] = before[0]; })");
+  kernel.run({.groups = 1}, {{"before", a}, {"after", a}});
+  EXPECT_THAT(a.to_vector<float>(), ElementsAre(7, 7));
+}
+
+// The handler is registered before LLVM is opened, and so runs after LLVM's globals are gone.
+TEST(CpuDeathTest, ANewKernelRunsWhileTheProcessExits) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto run = [] {
+    ::setenv("WEFT_CACHE", "off", 1);
+    std::atexit([] { ::_exit(cos(Array({0.0F})).item<float>() == 1 ? 5 : 6); });
+    set_default_device(open_device("cpu"));
+    std::exit(sin(Array({0.0F})).item<float>() == 0 ? 7 : 8);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(5), "");
 }
 
 TEST(HostMemory, IsReadInPlaceAndCopiedBeforeAWrite) {

@@ -42,8 +42,9 @@ fn walks(run: Index) -> bool {
   return true;
 }
 
+// Whole vectors read, so that they need no mask. What a lane finds past the end is not delivered.
 fn reads(run: Index) -> bool {
-  return run < params.runs;
+  return run / 16 * 16 < params.runs;
 }
 
 // A workgroup's lanes run one vector after another. Kept in step, they cross each row before they

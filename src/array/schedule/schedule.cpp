@@ -122,7 +122,7 @@ void shape_blocks(Schedule& schedule, const Tuning& tuning) {
     const bool is_wide = schedule.runs() >= page_lanes / 4;
     form.group = static_cast<std::uint16_t>(is_wide ? page_lanes : tuning.vector_lanes);
     schedule.groups = divide_up(schedule.runs(), form.group);
-    block = divide_up(block, is_wide ? 512 : 128);
+    block = divide_up(block, is_wide ? 256 : 128);
   }
   form.team = form.group;
   schedule.width_log2 = log2_of(form.team);

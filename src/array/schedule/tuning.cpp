@@ -27,7 +27,7 @@ Tuning tuning_for(const AdapterInfo& device) {
     const int lanes = std::min(2 * static_cast<int>(device.subgroup_size), 16);
     return {.reduce_group = lanes,
             .partial_loads = 1,
-            .unrolled_cost = 256,
+            .unrolled_cost = 96,
             .softmax_loads = 1,
             .tally_runs = 256,
             .vector_lanes = lanes};

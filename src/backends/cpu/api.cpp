@@ -9,6 +9,8 @@
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include <atomic>
+#include <cstdlib>
 #include <filesystem>
 #include <memory>
 #include <mutex>
@@ -41,21 +43,29 @@ bool is_at_built_path() {
   return !environment("WEFT_LLVM_LIBRARY") && std::filesystem::exists(WEFT_LLVM_PATH, ignored);
 }
 
-#define WEFT_LLVM_FUNCTIONS(X)                                                                    \
-  X(ContextCreate)                                                                                \
-  X(ContextDispose)                                                                               \
-  X(ContextSetDiagnosticHandler) X(GetDiagInfoSeverity) X(GetDiagInfoDescription)                 \
-      X(CreateMemoryBufferWithMemoryRange) X(ParseIRInContext) X(DisposeMessage) X(VerifyModule)  \
-          X(SetTarget) X(GetTargetFromTriple) X(CreateTargetMachine) X(CreateTargetDataLayout)    \
-              X(DisposeTargetData) X(SetModuleDataLayout) X(CreatePassBuilderOptions)             \
-                  X(DisposePassBuilderOptions) X(RunPasses) X(GetErrorMessage)                    \
-                      X(DisposeErrorMessage) X(TargetMachineEmitToMemoryBuffer) X(GetBufferStart) \
-                          X(GetBufferSize) X(DisposeMemoryBuffer) X(GetVersion)
+#define WEFT_LLVM_FUNCTIONS(X)                                                                  \
+  X(ContextCreate)                                                                              \
+  X(ContextDispose)                                                                             \
+  X(ContextSetDiagnosticHandler)                                                                \
+  X(GetDiagInfoSeverity) X(GetDiagInfoDescription) X(CreateMemoryBufferWithMemoryRange)         \
+      X(ParseIRInContext) X(DisposeMessage) X(VerifyModule) X(SetTarget) X(GetTargetFromTriple) \
+          X(CreateTargetMachine) X(CreateTargetDataLayout) X(DisposeTargetData)                 \
+              X(SetModuleDataLayout) X(CreatePassBuilderOptions) X(DisposePassBuilderOptions)   \
+                  X(RunPasses) X(GetErrorMessage) X(DisposeErrorMessage)                        \
+                      X(TargetMachineEmitToMemoryBuffer) X(GetBufferStart) X(GetBufferSize)     \
+                          X(DisposeMemoryBuffer) X(GetVersion)
+
+// Set before LLVM destroys its globals, after which it must not be called.
+std::atomic<bool> is_exiting = false;
+
+// Guards the idle target machines.
+std::mutex machines_mutex;
 
 // Never destroyed, like the library.
 class Llvm {
  public:
   static Llvm& instance() {
+    if (is_exiting) fail(ErrorCode::unsupported, "the process is exiting");
     static Llvm* const llvm = new Llvm;
     return *llvm;
   }
@@ -73,7 +83,7 @@ class Llvm {
 
     const std::string triple(target.triple);
     const auto machine = owned(take_machine(triple), [this](LLVMTargetMachineRef idle) {
-      const std::lock_guard lock(mutex_);
+      const std::lock_guard lock(machines_mutex);
       machines_.push_back(idle);
     });
     SetTarget(module, triple.c_str());
@@ -106,7 +116,8 @@ class Llvm {
       library.bind(initialize, formatted("LLVMInitialize{}{}", architecture, part).c_str());
       initialize();
     }
-    around_fork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); });
+    around_fork([] { machines_mutex.lock(); }, [] { machines_mutex.unlock(); });
+    std::atexit([] { is_exiting = true; });
   }
 
   template <class T, class Dispose>
@@ -133,7 +144,7 @@ class Llvm {
 
   // A machine serves one thread at a time, and is slow to make. Each function names its processor.
   LLVMTargetMachineRef take_machine(const std::string& triple) {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(machines_mutex);
     if (!machines_.empty()) {
       LLVMTargetMachineRef machine = machines_.back();
       machines_.pop_back();
@@ -149,7 +160,6 @@ class Llvm {
 #define WEFT_DECLARE(name) decltype(&LLVM##name) name = nullptr;  // NOLINT(*-macro-parentheses)
   WEFT_LLVM_FUNCTIONS(WEFT_DECLARE)
 #undef WEFT_DECLARE
-  std::mutex mutex_;
   std::vector<LLVMTargetMachineRef> machines_;
 };
 

@@ -43,12 +43,13 @@ std::unique_ptr<const Module> translate_library(Scalar real) {
   return module;
 }
 
+// Never destroyed, so that a kernel can still be compiled while the program exits.
 const Module& library_for(Scalar real) {
   if (real == Scalar::f32) {
-    static const std::unique_ptr<const Module> singles = translate_library(Scalar::f32);
+    static const Module* const singles = translate_library(Scalar::f32).release();
     return *singles;
   }
-  static const std::unique_ptr<const Module> doubles = translate_library(Scalar::f64);
+  static const Module* const doubles = translate_library(Scalar::f64).release();
   return *doubles;
 }
 
