@@ -6,6 +6,7 @@ option(WEFT_CUDA "Build the CUDA back end (its driver is loaded at run time)" ON
 option(WEFT_VULKAN "Build the Vulkan back end (its loader is opened at run time)" ON)
 option(WEFT_LLVM "Compile kernels for the CPU (LLVM 19 is opened at run time)" ON)
 option(WEFT_GLSL "Take GLSL sources, through glslang" ON)
+option(WEFT_MPI "Build the library weft::mpi, where MPI is installed (nothing else links it)" ON)
 option(WEFT_BUILD_COMMAND "Build the weft command" ON)
 option(WEFT_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WEFT_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})

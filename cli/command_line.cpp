@@ -119,7 +119,7 @@ class CommandLine {
 
   static void add_session(CLI::App& command, SessionOptions& session) {
     add_device(command, session.device);
-    add_optional(command, "--memory", session.memory, "Cap the device memory used, as 512M or 2G")
+    add_optional(command, "--memory", session.memory, "Cap the device memory used, as 512M or 2G; larger inputs are streamed")
         ->type_name("BYTES");
     command.add_flag_callback(
         "--no-vendor", [] { allow_vendor_libraries(false); },
@@ -152,6 +152,8 @@ class CommandLine {
         ->type_name("OUT.npy|OUT.npz");
     command.add_flag("--compress", eval_.compress, "Compress an .npz output");
     add_session(command, eval_.session);
+    add_optional(command, "--trace", eval_.session.trace, "Save streamed work as a Perfetto trace")
+        ->type_name("OUT.json");
     command.footer(std::string(values_help) + eval_examples);
     command.callback([this] {
       if (shielded_) eval_.expression.erase(0, 1);

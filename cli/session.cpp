@@ -1,13 +1,18 @@
 #include "cli/session.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 #include "base/format.hpp"
 #include "cli/console.hpp"
+#include "cli/job_watch.hpp"
 #include "cli/values.hpp"
 #include "device/automatic.hpp"
+#include "jobs/budget.hpp"
+#include "weft/out_of_core.hpp"
 #include "weft/placement.hpp"
+#include "weft/threads.hpp"
 
 namespace weft::cli {
 namespace {
@@ -18,19 +23,22 @@ struct Row {
   std::size_t runs = 0;
 };
 
-std::vector<Row> rows_of(const std::vector<ProfileRecord>& records) {
+/// Where work was `streamed`, tiles take turns, so all work of one name is a row.
+std::vector<Row> rows_of(const std::vector<ProfileRecord>& records, bool streamed) {
   std::vector<Row> rows;
   for (const ProfileRecord& record : records) {
-    if (rows.empty() || rows.back().total.name != record.name) rows.push_back({{record.name}});
-    rows.back().total.milliseconds += record.milliseconds;
-    rows.back().total.bytes += record.bytes;
-    ++rows.back().runs;
+    auto row = std::find_if(streamed || rows.empty() ? rows.begin() : rows.end() - 1, rows.end(),
+                            [&](const Row& one) { return one.total.name == record.name; });
+    if (row == rows.end()) row = rows.insert(row, {{record.name}});
+    row->total.milliseconds += record.milliseconds;
+    row->total.bytes += record.bytes;
+    ++row->runs;
   }
   return rows;
 }
 
-void explain(const Device& device, const std::string& reason) {
-  const std::vector<Row> rows = rows_of(device.stop_profile());
+void explain(const Device& device, const std::string& reason, bool streamed) {
+  const std::vector<Row> rows = rows_of(device.stop_profile(), streamed);
   std::size_t width = 4;
   for (const Row& row : rows) width = std::max(width, row.total.name.size());
 
@@ -48,6 +56,22 @@ void explain(const Device& device, const std::string& reason) {
                  statistics.kernels_from_disk));
 }
 
+/// The device that `mode` asks for, where the user has named none.
+Device device_in(ExecutionMode mode) {
+  const Device device = mode == ExecutionMode::prefer_cpu ? open_device("cpu") : default_device();
+  if (mode == ExecutionMode::gpu_only && device.info().backend == Backend::cpu) {
+    fail(ErrorCode::device_not_found, "{}: 'execution_mode' is gpu_only, and there is no GPU",
+         find_config_file().value_or("the configuration"));
+  }
+  return device;
+}
+
+void apply_to_process(const ExecutorConfig& config) {
+  if (config.cpu_threads) set_thread_count(*config.cpu_threads);
+  if (!config.parallel_fallback) set_thread_count(1);
+  if (!config.shader_cache) ::setenv("WEFT_CACHE", "off", 1);
+}
+
 }  // namespace
 
 Device select_device(const std::optional<std::string>& id) {
@@ -61,18 +85,39 @@ Session::Session(const SessionOptions& options) : explain_(options.explain) {
   std::optional<std::uint64_t> limit;
   if (options.memory) limit = parse_bytes("--memory", *options.memory);
   if (options.device == "auto") detail::make_default_automatic();
-  if (!limit && options.device.value_or("auto") == "auto" && detail::default_is_automatic()) {
+  const bool named = options.device.value_or("auto") != "auto" || !detail::default_is_automatic();
+
+  const std::optional<std::string> file = find_config_file();
+  ExecutorConfig config = file ? load_config(*file) : ExecutorConfig{.telemetry_sink = nullptr};
+  const std::optional<std::uint64_t> stated = jobs::stated_free_bytes(config);
+  const ExecutionMode mode = config.execution_mode;
+  apply_to_process(config);
+  watch_ = std::make_shared<JobWatch>(config, options.explain, options.trace);
+  config.enable_telemetry = true;
+  config.telemetry_sink = watch_;
+  if (named || mode != ExecutionMode::gpu_only) {
+    config.execution_mode = named ? ExecutionMode::gpu_only : ExecutionMode::prefer_gpu;
+  }
+  set_out_of_core_options({config, [watch = watch_](const Progress& now) { watch->show(now); }});
+
+  if (!limit && !stated && !named && mode == ExecutionMode::automatic) {
     set_placement_handler([this](const Device& device, auto reason) { use(device, reason); });
     return;
   }
   // A cap is for one device, so "auto" may not move work to another.
-  const Device device = select_device(options.device);
+  const Device device = named ? select_device(options.device) : device_in(mode);
   set_default_device(device);
+  if (!limit && stated && device.info().backend != Backend::cpu) {
+    limit = static_cast<std::uint64_t>(std::min(0x1p62, static_cast<double>(*stated)) * config.memory_fill_ratio);
+  }
   if (limit) device.set_memory_limit(limit);
   use(device, "");
 }
 
-Session::~Session() { set_placement_handler({}); }
+Session::~Session() {
+  set_placement_handler({});
+  set_out_of_core_options({});
+}
 
 Device Session::device() {
   const Device device = default_device();
@@ -90,11 +135,12 @@ void Session::use(const Device& device, std::string_view reason) {
 
 void Session::finish() {
   for (const Used& used : used_) used.device.wait();
+  watch_->save_trace();
   if (!explain_) return;
   if (used_.empty()) device();
   std::uint64_t peak = 0;
   for (const auto& [device, reason] : used_) {
-    explain(device, reason);
+    explain(device, reason, watch_->has_run());
     peak = std::max(peak, device.statistics().peak_bytes);
   }
   tell(formatted("peak device bytes: {}", peak));

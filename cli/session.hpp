@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,13 +14,17 @@ namespace weft::cli {
 struct SessionOptions {
   std::optional<std::string> device;
   std::optional<std::string> memory;
+  std::optional<std::string> trace;
   bool explain = false;
 };
 
 /// Opens the device that `--device` names, or else the default one, and makes it the default.
 Device select_device(const std::optional<std::string>& id);
 
-/// One command's use of its devices, capped by `--memory` and profiled for `--explain`.
+class JobWatch;
+
+/// One command's use of its devices: as the configuration file says, capped by `--memory` and
+/// profiled for `--explain`.
 class Session {
  public:
   explicit Session(const SessionOptions& options);
@@ -41,6 +46,7 @@ class Session {
 
   std::vector<Used> used_;
   bool explain_;
+  std::shared_ptr<JobWatch> watch_;
 };
 
 }  // namespace weft::cli

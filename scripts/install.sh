@@ -76,6 +76,11 @@ install_transducer_tools() {
   install_packages "${missing[@]}"
 }
 
+# For the optional library weft::mpi, and its tests.
+install_mpi() {
+  { have mpicxx && have mpirun; } || install_packages libopenmpi-dev openmpi-bin
+}
+
 # The tests call OpenBLAS as the cpu device does, where it is installed.
 install_blas() {
   compgen -G '/usr/lib/*/libopenblas.so.0' >/dev/null || install_packages libopenblas0-pthread

@@ -1,7 +1,14 @@
 # The layers, lowest first.
-foreach(layer base compiler interpreter hal backends device array)
+foreach(layer base compiler interpreter hal backends device jobs array)
   add_subdirectory(${layer})
 endforeach()
+if(WEFT_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+  if(MPI_CXX_FOUND)
+    add_subdirectory(mpi)
+  endif()
+endif()
 
 add_library(weft INTERFACE)
 add_library(weft::weft ALIAS weft)

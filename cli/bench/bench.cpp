@@ -9,6 +9,7 @@
 #include "base/format.hpp"
 #include "cli/bench/cpu_rows.hpp"
 #include "cli/bench/language_rows.hpp"
+#include "cli/bench/job_rows.hpp"
 #include "cli/bench/peers.hpp"
 #include "cli/bench/product_rows.hpp"
 #include "cli/bench/results.hpp"
@@ -44,6 +45,7 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
   for (const Row& row : language_rows(backend, sizes)) rows.push_back(row);
   if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
   for (Row& row : signal_rows(backend, sizes)) rows.push_back(std::move(row));
+  for (Row& row : job_rows(backend)) rows.push_back(std::move(row));
   for (Row& row : product_rows(backend, sizes)) rows.push_back(std::move(row));
   return rows;
 }
@@ -74,6 +76,8 @@ void measure_own(const Device& device, const Sizes& sizes, std::span<Result> res
   for (Result& result : results) {
     try {
       result.own = result.row.measure(workload);
+      for (const auto& [name, time] : result.own->baselines) result.peers.push_back({name, "", time});
+      std::ranges::sort(result.peers, {}, &PeerTime::milliseconds);
       for (const auto& [name, time] : result.own->rivals) result.peers.push_back({name, "", time});
       std::ranges::sort(result.peers, {}, &PeerTime::milliseconds);
       tell(formatted("{}: {:.4f} ms", result.row.name, result.own->milliseconds));

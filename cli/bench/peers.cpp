@@ -53,6 +53,7 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
            "product_peers.py",
            {"product_f32", "product_f64", "product_f16", "product_bf16", "product_tf32",
             "product_relu", "product_tropical"}},
+          {"torch", "job_peers.py", {"stream"}},
           {"jax", "product_peers.py", {"product_tropical"}}};
 }
 

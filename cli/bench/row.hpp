@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <utility>
 #include <vector>
 
 #include "base/embedded.hpp"
@@ -31,6 +32,8 @@ struct Measurement {
   double milliseconds = 0;
   std::optional<double> slowest_milliseconds;    ///< Where the samples are different work.
   std::optional<std::uint64_t> temporary_bytes;  ///< The peak beyond the inputs and the result.
+  /// Named times that the row took itself to be judged by, and that stand among its peers.
+  std::vector<std::pair<std::string, double>> baselines{};
   /// The names and times of peers that took turns with Weft in this process.
   std::vector<std::pair<std::string, double>> rivals;
 };

@@ -5,6 +5,7 @@
 
 #include "array/evaluation/evaluate.hpp"
 #include "array/graph/view.hpp"
+#include "array/streaming/stream.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -13,7 +14,7 @@ using namespace arrays;
 
 namespace {
 
-using Sink = std::function<void(std::span<const std::byte>)>;
+using streaming::Sink;
 
 // Elements that are still on the host are read there: that needs no device.
 void gather(const std::byte* elements, const View& view, std::byte* out) {
@@ -75,6 +76,10 @@ void Array::read_bytes(std::span<std::byte> bytes) const {
   const bool part = view.storage->operation && size() < view.storage->count;
   const Array dense = contiguous() && !part ? *this : copy(*this);
   evaluate_to_read(view_of("read_bytes", dense).storage);
+  if (view_of("read_bytes", dense).storage->host) {  // It was streamed.
+    lock.unlock();
+    return dense.read_bytes(bytes);
+  }
   const RawBuffer buffer = dense_part(view_of("read_bytes", dense));
   lock.unlock();
   buffer.read_bytes(bytes);
@@ -83,11 +88,17 @@ void Array::read_bytes(std::span<std::byte> bytes) const {
 void Array::read_chunks(const Sink& sink, std::size_t chunk_bytes) const {
   const View& view = view_of("read_chunks", *this);
   if (size() == 0) return;
+  const auto most = std::clamp<std::uint64_t>(chunk_bytes / size_of(dtype()), 1, size());
   if (size() >= view.storage->count) {
     const auto lock = lock_graph();
+    const auto in_chunks = [&, step = most * size_of(dtype())](std::span<const std::byte> tile) {
+      for (std::size_t at = 0; at < tile.size(); at += step) {
+        sink(tile.subspan(at, std::min(step, tile.size() - at)));
+      }
+    };
+    if (contiguous() && streaming::read_if_large(view.storage, in_chunks)) return;
     evaluate_to_read(view.storage);
   }
-  const auto most = std::clamp<std::uint64_t>(chunk_bytes / size_of(dtype()), 1, size());
   std::vector<std::byte> piece;
   read_pieces(contiguous() ? reshape(*this, {-1}) : *this, static_cast<std::int64_t>(most), piece,
               sink);

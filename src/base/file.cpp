@@ -18,6 +18,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "base/spill.hpp"
 
 namespace weft {
 namespace {
@@ -131,6 +132,7 @@ MappedFile::MappedFile(const std::string& path) {
     if (start != MAP_FAILED) {
       bytes_ = {static_cast<std::byte*>(start), size};
       mapped_ = true;
+      note_clean_mapping(bytes_);
       return;
     }
     if (errno == ENOMEM) fail_on("map", path);
@@ -140,7 +142,9 @@ MappedFile::MappedFile(const std::string& path) {
 }
 
 MappedFile::~MappedFile() {
-  if (mapped_) ::munmap(bytes_.data(), bytes_.size());
+  if (!mapped_) return;
+  note_dirty_mapping(bytes_.data());
+  ::munmap(bytes_.data(), bytes_.size());
 }
 
 AtomicFile::AtomicFile(std::string path, Access access) : path_(std::move(path)) {

@@ -10,6 +10,8 @@
 #include "array/evaluation/placement.hpp"
 #include "array/graph/primitive.hpp"
 #include "array/schedule/schedule.hpp"
+#include "array/streaming/stream.hpp"
+#include "device/automatic.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -99,11 +101,9 @@ std::vector<Placed> placed_inputs(const Operation& operation) {
   return inputs;
 }
 
-Device ready_device(const Program& program, const Device& preferred) {
-  Device device = device_for(program, preferred);
-  if (!device) device = default_device();
-  move_leaves(program, device);
-  return device;
+Device device_or_default(const Program& program, const Device& preferred) {
+  const Device device = device_for(program, preferred);
+  return device ? device : default_device();
 }
 
 void settle(Storage& storage, RawBuffer buffer, const Device& device) {
@@ -117,7 +117,9 @@ void settle(Storage& storage, RawBuffer buffer, const Device& device) {
 bool run_as_epilogue(const Task& task) {
   Storage& storage = *task.storage;
   const Operation& producer = *task.program->leaves[*task.producer].storage->operation;
-  const Device device = ready_device(needs_of(task), task.preferred);
+  const Program needs = needs_of(task);
+  const Device device = device_or_default(needs, task.preferred);
+  move_leaves(needs, device);
   RawBuffer buffer = allocate_for(storage, device);
   const auto launch = [&](const Epilogue& epilogue) {
     return producer.primitive->fused(device, placed_inputs(producer), buffer, epilogue);
@@ -131,7 +133,11 @@ bool run_as_epilogue(const Task& task) {
 void run(const Task& task) {
   Storage& storage = *task.storage;
   const Program& program = *task.program;
-  const Device device = ready_device(program, task.preferred);
+  const Device device = device_or_default(program, task.preferred);
+  if (streaming::is_needed(program, storage, device)) {
+    return streaming::evaluate(program, storage, device);
+  }
+  move_leaves(program, device);
   RawBuffer buffer = allocate_for(storage, device);
   if (storage.count > 0 && storage.operation->primitive) {
     storage.operation->primitive->launch(device, placed_inputs(*storage.operation), buffer);
@@ -185,6 +191,19 @@ void evaluate_leaves(const Program& program, const Device& preferred) {
   std::vector<Task> stack;
   push_pending_leaves(stack, program, preferred);
   run_all(std::move(stack));
+}
+
+bool streaming::read_if_large(const StoragePtr& storage, const Sink& sink) {
+  // Asking "auto" for a device would count this work twice.
+  if (!storage->operation || storage->operation->form != Operation::Form::elementwise ||
+      detail::default_is_automatic()) {
+    return false;
+  }
+  const Program program = program_of(storage);
+  if (!is_needed(program, *storage, device_or_default(program, {}))) return false;
+  evaluate_leaves(program, device_for(program, {}));
+  read(program, *storage, device_or_default(program, {}), sink);
+  return true;
 }
 
 void make_resident(const StoragePtr& storage) {

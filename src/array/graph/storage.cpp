@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "array/graph/deputy.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
 
@@ -11,6 +12,8 @@ namespace {
 using WeakList = std::vector<std::weak_ptr<Storage>>;
 
 std::atomic<std::uint64_t> next_serial = 0;
+
+thread_local bool is_deputy = false;
 
 // Never destroyed, like the lock, as a global array may be used after `main` has returned.
 WeakList& exposed_storages() {
@@ -86,7 +89,12 @@ Storage::~Storage() {
   outermost = nullptr;
 }
 
+Deputy::Deputy(std::mutex& turn) : turn_(turn) { is_deputy = true; }
+
+Deputy::~Deputy() { is_deputy = false; }
+
 std::unique_lock<std::recursive_mutex> lock_graph() {
+  if (is_deputy) return {};
   GraphLock& lock = graph_lock();
   if (lock.abandoned) {
     fail(ErrorCode::device_lost,

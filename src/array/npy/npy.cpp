@@ -6,6 +6,7 @@
 #include "array/graph/types.hpp"
 #include "array/npy/header.hpp"
 #include "base/format.hpp"
+#include "base/spill.hpp"
 #include "weft/npy.hpp"
 
 namespace weft {
@@ -20,10 +21,13 @@ void reverse_each(std::span<std::byte> data) {
 /// Puts the elements into the form that kernels expect. Only the pages that this changes stop
 /// being shared with the file.
 void make_native(const npy::Header& header, std::span<std::byte> data) {
-  if (header.dtype == DType::boolean) {
-    std::ranges::replace_if(data, [](std::byte b) { return b > std::byte{1}; }, std::byte{1});
+  const auto is_odd_truth = [](std::byte b) { return b > std::byte{1}; };
+  if (header.dtype == DType::boolean && std::ranges::any_of(data, is_odd_truth)) {
+    note_dirty_mapping(data.data());
+    std::ranges::replace_if(data, is_odd_truth, std::byte{1});
   }
   if (!header.swapped) return;
+  note_dirty_mapping(data.data());
   switch (size_of(arrays::part_type(header.dtype))) {
     case 2: return reverse_each<2>(data);
     case 4: return reverse_each<4>(data);

@@ -1,0 +1,108 @@
+#include "base/spill.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/statvfs.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdlib>
+#include <map>
+#include <mutex>
+#include <system_error>
+
+#include "base/format.hpp"
+#include "base/process.hpp"
+
+namespace weft {
+namespace {
+
+constexpr std::uint64_t most_on_heap = 16 << 20;
+/// A fault maps the pages around it too. This is a multiple of every page size.
+constexpr std::uintptr_t neighbourhood = 64 << 10;
+
+/// Never destroyed, as a global array may outlive `main`.
+struct CleanMappings {
+  static CleanMappings& instance() {
+    static CleanMappings* const all = [] {
+      auto* made = new CleanMappings;
+      around_fork([] { instance().mutex.lock(); }, [] { instance().mutex.unlock(); });
+      return made;
+    }();
+    return *all;
+  }
+  auto holding(std::uintptr_t address) {
+    const auto found = starts.upper_bound(address);
+    return found != starts.end() && found->second <= address ? found : starts.end();
+  }
+
+  std::mutex mutex;
+  std::map<std::uintptr_t, std::uintptr_t> starts;  ///< By their ends.
+};
+
+std::uintptr_t address_of(const std::byte* byte) { return reinterpret_cast<std::uintptr_t>(byte); }
+
+/// Reserves the blocks, since a full disk would otherwise be a signal. Gives an `errno`, or 0.
+int reserve(int descriptor, std::uint64_t size) {
+  struct statvfs disk {};
+  if (::fstatvfs(descriptor, &disk) == 0 && size / disk.f_frsize > disk.f_bavail) return ENOSPC;
+  return ::posix_fallocate(descriptor, 0, static_cast<off_t>(size));
+}
+
+}  // namespace
+
+std::shared_ptr<std::byte> allocate_spill(std::uint64_t size) {
+  if (size <= most_on_heap) return {new std::byte[size], std::default_delete<std::byte[]>()};
+  const std::string folder =
+      environment("TMPDIR").value_or(::access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp");
+  std::string path = folder + "/weft-XXXXXX";
+  const int descriptor = ::mkostemp(path.data(), O_CLOEXEC);
+  int error = descriptor < 0 ? errno : 0;
+  void* start = MAP_FAILED;
+  if (descriptor >= 0) {
+    ::unlink(path.c_str());
+    error = reserve(descriptor, size);
+    if (error == 0) start = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (error == 0 && start == MAP_FAILED) error = errno;
+    ::close(descriptor);
+  }
+  if (error != 0) {
+    fail(ErrorCode::out_of_memory,
+         "out of memory for {} bytes, which cannot be kept in '{}' either ({}); TMPDIR names the "
+         "folder",
+         size, folder, std::generic_category().message(error));
+  }
+  note_clean_mapping({static_cast<std::byte*>(start), size});
+  return {static_cast<std::byte*>(start), [size](std::byte* mapping) {
+            note_dirty_mapping(mapping);
+            ::munmap(mapping, size);
+          }};
+}
+
+void note_clean_mapping(std::span<const std::byte> mapping) {
+  CleanMappings& all = CleanMappings::instance();
+  const std::lock_guard lock(all.mutex);
+  all.starts[address_of(mapping.data()) + mapping.size()] = address_of(mapping.data());
+}
+
+void note_dirty_mapping(const std::byte* address) {
+  CleanMappings& all = CleanMappings::instance();
+  const std::lock_guard lock(all.mutex);
+  if (const auto found = all.holding(address_of(address)); found != all.starts.end()) {
+    all.starts.erase(found);
+  }
+}
+
+void forget_pages(std::span<const std::byte> bytes) {
+  CleanMappings& all = CleanMappings::instance();
+  const std::lock_guard lock(all.mutex);
+  const std::uintptr_t first = address_of(bytes.data());
+  const auto found = all.holding(first);
+  if (found == all.starts.end()) return;
+  const std::uintptr_t start = std::max(found->second, first - first % neighbourhood);
+  const std::uintptr_t end = std::min(found->first, first + bytes.size() + neighbourhood);
+  ::madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
+}
+
+}  // namespace weft

@@ -1,0 +1,188 @@
+"""Expressions on files that are larger than --memory, and the configuration file."""
+
+import json
+import os
+import pty
+import shutil
+import subprocess
+from typing import Any
+
+import numpy as np
+import pytest
+from conftest import PROGRAM, Weft, assert_agrees
+
+LIMIT = 48 << 10
+RANDOM = np.random.default_rng(6)
+A = RANDOM.standard_normal((7, 61, 53)).astype(np.float32)
+B = RANDOM.standard_normal((7, 61, 53)).astype(np.float32)
+WIDE = A.astype(np.float64)
+
+
+def streamed(weft: Weft, expression: str, **values: Any) -> np.ndarray:
+    words = ["eval", expression, *weft.values(**values), "-o", "result.npy"]
+    told = weft(*words, "--memory", str(LIMIT), "--explain").stderr
+    assert "job 'array'" in told
+    assert int(told.splitlines()[-1].removeprefix("peak device bytes: ")) <= LIMIT
+    return weft.load("result.npy")
+
+
+def softmax(x: np.ndarray, axis: int) -> np.ndarray:
+    return np.exp(x) / np.exp(x).sum(axis, keepdims=True)
+
+
+CASES = {
+    "a * b + 1": A * B + 1,
+    "a[::-1, 1:, ::2] - b[:, :-1, ::-2] * b[0, 0, 0]": A[::-1, 1:, ::2]
+    - B[:, :-1, ::-2] * B[0, 0, 0],
+    "transpose(a) + b[:, 0, 0]": A.T + B[:, 0, 0],
+    "reshape(a, -1) + arange(22631)": A.ravel() + np.arange(A.size),
+    "take(b[0, 0] + 0, astype(abs(a) * 9, i32) % 53)": B[0, 0][
+        (abs(A) * 9).astype(np.int32) % 53
+    ],
+    "sum((a - b)**2)": np.float32(((WIDE - B) ** 2).sum()),
+    "sum(a, axis=0)": WIDE.sum(0).astype(np.float32),
+    "sum(a, axis=2)": WIDE.sum(2).astype(np.float32),
+    "mean(a + 1, axis=(0, 1))": (WIDE + 1).mean((0, 1)).astype(np.float32),
+    "max(transpose(a), axis=1)": A.T.max(1),
+    "argmax(a)": A.argmax(),
+    "argmin(reshape(a, (-1, 7)), axis=0)": A.reshape(-1, 7).argmin(0),
+    "sum(a > 0)": (A > 0).sum(),
+    "all(a < 3)": (A < 3).all(),
+    "logsumexp(a)": np.float32(np.log(np.exp(WIDE).sum())),
+    "(a - mean(a)) / std(a)": ((WIDE - WIDE.mean()) / WIDE.std()).astype(np.float32),
+    "var(a, axis=0) + sum(b * a, axis=0)": (WIDE.var(0) + (WIDE * B).sum(0)).astype(np.float32),
+    "softmax(a, axis=2)": softmax(WIDE, 2).astype(np.float32),
+    "softmax(a, axis=0)": softmax(WIDE, 0).astype(np.float32),
+}
+
+
+@pytest.mark.parametrize("expression", CASES)
+def test_a_streamed_expression_agrees_with_numpy(weft: Weft, expression: str) -> None:
+    assert_agrees(streamed(weft, expression, a=A, b=B), CASES[expression])
+
+
+def test_files_in_any_order_and_type_are_streamed(weft: Weft) -> None:
+    swapped = np.asfortranarray(A).astype(">f4")
+    assert_agrees(streamed(weft, "a + a * sum(a * 0)", a=swapped), A)
+    halves = np.ones(60_000, np.float16)
+    assert streamed(weft, "mean(a * 9)", a=halves) == np.float16(9)
+    waves = (A + 1j * B).astype(np.complex64)
+    assert_agrees(streamed(weft, "mean(a + 1)", a=waves), np.complex64((WIDE + 1j * B + 1).mean()))
+
+
+def test_the_first_nan_or_winner_is_found_across_tiles(weft: Weft) -> None:
+    values = np.zeros(40_000, np.float32)
+    values[[17_001, 39_000]] = 5
+    assert streamed(weft, "argmax(a)", a=values) == 17_001
+    values[[23_456, 38_000]] = np.nan
+    assert streamed(weft, "argmax(a)", a=values) == 23_456
+    assert np.isnan(streamed(weft, "min(a)", a=values))
+
+
+def test_what_cannot_be_streamed_names_the_limit(weft: Weft) -> None:
+    words = ["eval", "sort(a)", *weft.values(a=A), "-o", "result.npy", "--memory", str(LIMIT)]
+    assert str(LIMIT) in weft.refusal(*words)
+    assert "result.npy" not in weft.files()
+
+
+def test_host_memory_is_flat_when_the_input_grows_tenfold(weft: Weft) -> None:
+    def resident_megabytes(count: int) -> float:
+        np.lib.format.open_memmap(weft.folder / "a.npy", "w+", np.float32, (count,)).flush()
+        words = ["eval", "a - max(a)", "a=a.npy", "-o", "b.npy", "--memory", "4M", "--device", "cpu"]
+        child = subprocess.Popen([PROGRAM, *words], cwd=weft.folder)
+        _, status, usage = os.wait4(child.pid, 0)
+        assert status == 0
+        return usage.ru_maxrss / 1024
+
+    resident_megabytes(4_000_000)  # Compiles the kernels.
+    assert resident_megabytes(40_000_000) < resident_megabytes(4_000_000) + 30
+
+
+def test_a_bar_shows_on_a_terminal_only(weft: Weft) -> None:
+    words = ["eval", "sum(a)", *weft.values(a=A), "--memory", str(LIMIT)]
+    assert "%" not in weft(*words).stderr
+    ours, theirs = pty.openpty()
+    subprocess.run([PROGRAM, *words], cwd=weft.folder, env=weft.environment, stderr=theirs)
+    assert b"pass 1 [#" in os.read(ours, 4096)
+
+
+def test_a_trace_has_slices_that_do_not_overlap_in_a_lane(weft: Weft) -> None:
+    weft("eval", "sum(a)", *weft.values(a=A), "--memory", str(LIMIT), "--trace", "trace.json")
+    events = json.loads(weft.files()["trace.json"])["traceEvents"]
+    slices = sorted((e["tid"], e["ts"], e["dur"], e["name"]) for e in events if e["ph"] == "X")
+    assert {"encode", "compute", "decode"} <= {name for *_, name in slices}
+    for (lane, start, length, _), (next_lane, next_start, *_) in zip(slices, slices[1:]):
+        assert lane != next_lane or start + length <= next_start
+
+
+def peak(weft: Weft, *options: str) -> int:
+    told = weft("eval", "sum(a)", *weft.values(a=A), "--device", "check", "--explain", *options)
+    return int(told.stderr.split()[-1])
+
+
+@pytest.mark.parametrize("name", ["weft.config.json", "cgpu.config.json"])
+def test_the_file_in_a_parent_folder_sets_the_budget(weft: Weft, name: str) -> None:
+    weft.write(name, '\ufeff{\r\n"vram_override": 80000,\r\n"memory_fill_ratio": 0.5}\r\n')
+    weft.folder /= "below"
+    weft.folder.mkdir()
+    assert peak(weft) <= 40_000
+    assert peak(weft, "--memory", "1M") >= A.nbytes
+
+
+def test_the_file_beside_the_program_comes_last(weft: Weft) -> None:
+    for name in ("bin", "work"):
+        (weft.folder / name).mkdir()
+    command = [shutil.copy(PROGRAM, weft.folder / "bin"), "eval", "1", "--device", "check"]
+    weft.write("bin/weft.config.json", '{"bad": 1}')
+    assert b"'bad'" in subprocess.run(command, cwd=weft.folder / "work", capture_output=True).stderr
+    weft.write("cgpu.config.json", "{}")
+    assert subprocess.run(command, cwd=weft.folder / "work").returncode == 0
+
+
+@pytest.mark.parametrize("name", ["WEFT_GPU_AVAILABLE_BYTES", "REV_GPU_AVAILABLE_BYTES"])
+def test_the_environment_overrides_the_probe(weft: Weft, name: str) -> None:
+    weft.environment[name] = "50000"
+    assert peak(weft) <= 45_000
+    weft.environment[name] = "lots"
+    assert name in weft.refusal("eval", "1")
+
+
+def test_the_command_obeys_the_other_keys(weft: Weft) -> None:
+    def told(**keys: Any) -> str:
+        weft.write("weft.config.json", json.dumps(keys))
+        return weft("eval", "sum(a)", *weft.values(a=A), "--explain", "--device", "auto").stderr
+
+    on_best = told(execution_mode="prefer_gpu")
+    assert "device: cpu:0" in told(execution_mode="prefer_cpu")
+    assert "0 from the disk cache" in told(execution_mode="prefer_cpu", shader_cache=False)
+    weft.write("weft.config.json", '{"execution_mode": "gpu_only"}')
+    weft("eval", "1", "--device", "cpu")
+    if "device: cpu:0" in on_best:
+        assert "gpu_only" in weft.refusal("eval", "1", "--device", "auto", status=3)
+    weft.write("weft.config.json", '{"telemetry_sink": "log", "max_batch_bytes": 4096}')
+    log = weft("eval", "sum(a)", "a=a.npy", "--memory", str(LIMIT)).stderr
+    assert int(log.split("job 'array': ")[1].split()[0]) >= A.nbytes / 4096
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('{"memory_fill_ration": 0.5}', ["'memory_fill_ration'", "did you mean", "cpu_threads"]),
+        ('{"memory_fill_ratio": 90}', ["'memory_fill_ratio' is 90", "at most 1"]),
+        ('{"execution_mode": "gpu"}', ["'execution_mode'", '"prefer_gpu"']),
+        ('{"vram_override": -1}', ["'vram_override'", "whole number"]),
+        ('{"max_batch_bytes": "1M"}', ["'max_batch_bytes'", "whole number"]),
+        ('{"cpu_threads": 4294967297}', ["'cpu_threads'", "1024"]),
+        ('{"shader_cache": "true"}', ["'shader_cache'", "true or false"]),
+        ('{"telemetry_sink": null}', ["'telemetry_sink'", '"log"']),
+        ('{"cpu_threads": 1, "cpu_threads": 2}', ["'cpu_threads'", "twice"]),
+        ('{"cpu_threads": 1,\n}', ["line 2"]),
+        ("[]", ["object"]),
+        ("[" * 100_000, ["limit"]),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_file_is_named_with_its_key(weft: Weft, text: str, words: list[str]) -> None:
+    weft.write("weft.config.json", text)
+    message = weft.refusal("eval", "1")
+    assert all(word in message for word in ["weft.config.json", *words]), message

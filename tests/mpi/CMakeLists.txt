@@ -1,0 +1,7 @@
+if(NOT TARGET weft_mpi OR NOT MPIEXEC_EXECUTABLE)
+  add_test(NAME mpi COMMAND "${CMAKE_COMMAND}" -E false)
+  set_tests_properties(mpi PROPERTIES DISABLED TRUE)
+  return()
+endif()
+weft_tests(mpi weft_mpi)
+target_compile_definitions(mpi_tests PRIVATE WEFT_MPIEXEC="${MPIEXEC_EXECUTABLE}")
