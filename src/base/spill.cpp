@@ -19,8 +19,9 @@ namespace weft {
 namespace {
 
 constexpr std::uint64_t most_on_heap = 16 << 20;
-/// A fault maps the pages around it too. This is a multiple of every page size.
-constexpr std::uintptr_t neighbourhood = 64 << 10;
+/// A fault maps the pages around it too, as many as a huge page has.
+constexpr std::uintptr_t neighbourhood = 2 << 20;
+constexpr std::uintptr_t largest_page = 64 << 10;
 
 /// Never destroyed, as a global array may outlive `main`.
 struct CleanMappings {
@@ -45,7 +46,7 @@ std::uintptr_t address_of(const std::byte* byte) { return reinterpret_cast<std::
 
 /// Reserves the blocks, since a full disk would otherwise be a signal. Gives an `errno`, or 0.
 int reserve(int descriptor, std::uint64_t size) {
-  struct statvfs disk {};
+  struct statvfs disk{};
   if (::fstatvfs(descriptor, &disk) == 0 && size / disk.f_frsize > disk.f_bavail) return ENOSPC;
   return ::posix_fallocate(descriptor, 0, static_cast<off_t>(size));
 }
@@ -63,7 +64,8 @@ std::shared_ptr<std::byte> allocate_spill(std::uint64_t size) {
   if (descriptor >= 0) {
     ::unlink(path.c_str());
     error = reserve(descriptor, size);
-    if (error == 0) start = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    if (error == 0)
+      start = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (error == 0 && start == MAP_FAILED) error = errno;
     ::close(descriptor);
   }
@@ -100,7 +102,8 @@ void forget_pages(std::span<const std::byte> bytes) {
   const std::uintptr_t first = address_of(bytes.data());
   const auto found = all.holding(first);
   if (found == all.starts.end()) return;
-  const std::uintptr_t start = std::max(found->second, first - first % neighbourhood);
+  const std::uintptr_t start =
+      std::max(found->second, first - std::min(first, first % largest_page + neighbourhood));
   const std::uintptr_t end = std::min(found->first, first + bytes.size() + neighbourhood);
   ::madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
 }

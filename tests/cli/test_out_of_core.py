@@ -1,5 +1,6 @@
 """Expressions on files that are larger than --memory, and the configuration file."""
 
+import itertools
 import json
 import os
 import pty
@@ -88,7 +89,7 @@ def test_what_cannot_be_streamed_names_the_limit(weft: Weft) -> None:
 def test_host_memory_is_flat_when_the_input_grows_tenfold(weft: Weft) -> None:
     def resident_megabytes(count: int) -> float:
         np.lib.format.open_memmap(weft.folder / "a.npy", "w+", np.float32, (count,)).flush()
-        words = ["eval", "a - max(a)", "a=a.npy", "-o", "b.npy", "--memory", "4M", "--device", "cpu"]
+        words = ["eval", "a - max(a)", "a=a.npy", "-o", "b.npy", "--memory=4M", "--device=cpu"]
         child = subprocess.Popen([PROGRAM, *words], cwd=weft.folder)
         _, status, usage = os.wait4(child.pid, 0)
         assert status == 0
@@ -111,7 +112,7 @@ def test_a_trace_has_slices_that_do_not_overlap_in_a_lane(weft: Weft) -> None:
     events = json.loads(weft.files()["trace.json"])["traceEvents"]
     slices = sorted((e["tid"], e["ts"], e["dur"], e["name"]) for e in events if e["ph"] == "X")
     assert {"encode", "compute", "decode"} <= {name for *_, name in slices}
-    for (lane, start, length, _), (next_lane, next_start, *_) in zip(slices, slices[1:]):
+    for (lane, start, length, _), (next_lane, next_start, *_) in itertools.pairwise(slices):
         assert lane != next_lane or start + length <= next_start
 
 
