@@ -109,7 +109,7 @@ TEST(Report, HasATableAndTheConformanceTotals) {
     cp bench/report.py "$1/report" &&
     printf '#!/bin/sh\n[ $1 = conform ] && set -- "$@" kernel/division\nexec %s "$@"\n' "$2" \
       > "$1/weft" && chmod +x "$1/weft" &&
-    "$1/report" --device cpu --filter stencil -o "$1/out")";
+    WEFT_BENCH_SMALL=1 "$1/report" --device cpu --filter stencil -o "$1/out")";
   EXPECT_EQ(run_command({{"sh", "-c", script, "sh", folder.path(), WEFT_PROGRAM}}).failure, "");
   const std::string page = read_file(folder.path() + "/out/report.md");
   EXPECT_THAT(page, HasSubstr("Conformance: 1 passed, 0 failed, 0 skipped"));
