@@ -67,6 +67,7 @@ def test_a_bad_setting_is_named(cpu: Weft, name: str, value: str) -> None:
         ((70_001, 3), 1),
         ((4099, 37), 0),
         ((777, 1031), 0),
+        ((301, 5003), 0),
         ((777, 1031), 1),
     ],
 )

@@ -259,6 +259,14 @@ TEST_F(Cpu, AKernelThatCannotBeVectorisedIsInterpretedWithANotice) {
   EXPECT_EQ(data.read().back(), 7U);
 }
 
+TEST_F(Cpu, AUsersFunctionSeesOnlyItsOwnInputsInAReduction) {
+  set_default_device(open_device("cpu"));
+  const ElementwiseFunction checked("fn f(x: u32) -> u32 { while x != 1 {} return x; }");
+  const Array a = ones({401, 37}, DType::u32).eval();
+  EXPECT_THAT(sum(checked(a), {.axis = 0}).to_vector<std::uint32_t>(), testing::Each(401));
+  EXPECT_EQ(sum(checked(a)).item<std::uint32_t>(), 401 * 37);
+}
+
 TEST(HostMemory, BoundForReadingAndForWritingIsOneBuffer) {
   const Array a({1.0F, 2.0F});
   const Kernel kernel = open_device("cpu").kernel(R"(

@@ -55,10 +55,16 @@ std::string fold_definitions(const KernelForm& form, ExpressionWriter& writer) {
       kernel_file(form.fold == Fold::logsumexp ? "fold_logsumexp.wgsl" : "fold_sum.wgsl"));
 }
 
-std::string share_definitions(const KernelForm& form) {
+std::string share_definitions(const KernelSpec& spec) {
+  const KernelForm& form = spec.form;
   if (form.team == 0) return std::string(kernel_file("shares_dealt.wgsl"));
-  return formatted("const TEAM = {}u;\nconst IN_ORDER = {};\n{}", form.team, finds_place(form.fold),
-                   kernel_file("shares_blocked.wgsl"));
+  // A user's function may never end on a value that it does not expect.
+  const bool takes_any = std::ranges::none_of(spec.inputs, &PortForm::table) &&
+                         std::ranges::none_of(spec.steps, [](const Step& step) {
+                           return info_of(step.function).definition != nullptr;
+                         });
+  return formatted("const TEAM = {}u;\nconst IN_ORDER = {};\nconst TAKES_ANY = {};\n{}", form.team,
+                   finds_place(form.fold), takes_any, kernel_file("shares_blocked.wgsl"));
 }
 
 // What the skeleton needs to put its values away.
@@ -81,7 +87,7 @@ std::string output_definitions(const KernelSpec& spec, ExpressionWriter& writer)
     }
     default:
       return value + deliver_function(form, spec.output) + fold_definitions(form, writer) +
-             share_definitions(form);
+             share_definitions(spec);
   }
 }
 

@@ -3,7 +3,7 @@
 // `params.splits` workgroups.
 //
 // From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
-// From the shares: width_log2, level_of, share_of, walks, reads and keep_in_step.
+// From the shares: width_log2, to_fetch, level_of, share_of, walks, reads and keep_in_step.
 // From a fold: State, empty and absorb_at.
 
 const TILE = LOADS;
@@ -25,10 +25,10 @@ fn reduce_columns(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation
     let share = share_of(part, params.majors, depth * LOADS);
     for (var first = share.x + level; first < share.y; first += share.z) {
       if reads(run) {
-        // Every load is issued before any is used. One past the end repeats the last, and is masked.
+        // Every load is issued before any is used. One past the end is masked.
         var inputs: array<Inputs, LOADS>;
         for (var j = 0u; j < LOADS; j++) {
-          inputs[j] = fetch(min(first + Index(j) * depth, params.majors - 1), run);
+          inputs[j] = fetch(to_fetch(first + Index(j) * depth, params.majors), run);
         }
         var tiles: array<array<Value, TILE>, RUN>;
         for (var j = 0u; j < LOADS; j++) {

@@ -2,7 +2,7 @@
 // walks each row, and `params.splits` workgroups share it.
 //
 // From the prelude: Index, Value, Inputs, GROUP, RUN, LOADS, params, fetch, compute and deliver.
-// From the shares: width_log2, share_of_row and is_before.
+// From the shares: width_log2, to_fetch, share_of_row and is_before.
 // From a fold: State, empty and absorb_at.
 
 const TILE = RUN * LOADS;
@@ -21,10 +21,10 @@ fn reduce_rows(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_in
     let share = share_of_row(part, team);
     let gap = share.w;
     for (var first = share.x + member; is_before(first, member, share.y); first += share.z) {
-      // Every load is issued before any is used. One past the end repeats the last, and is masked.
+      // Every load is issued before any is used. One past the end is masked.
       var inputs: array<Inputs, LOADS>;
       for (var j = 0u; j < LOADS; j++) {
-        inputs[j] = fetch(row, min(first + Index(j) * gap, params.runs - 1));
+        inputs[j] = fetch(row, to_fetch(first + Index(j) * gap, params.runs));
       }
       var tile: array<Value, TILE>;
       for (var j = 0u; j < LOADS; j++) {

@@ -1,7 +1,8 @@
 // How a CPU shares out a reduction. Each workgroup takes one long block, which its thread can
 // prefetch. Its shape is a constant, so that the compiler sees which lanes read neighbours.
 //
-// From the prelude: TEAM and IN_ORDER.
+// From the prelude: TEAM, IN_ORDER, and TAKES_ANY, which says whether the expression may be
+// computed from values that are not its inputs'.
 
 fn width_log2() -> u32 {
   return countTrailingZeros(TEAM);
@@ -9,6 +10,12 @@ fn width_log2() -> u32 {
 
 fn level_of(lane: u32) -> u32 {
   return 0;
+}
+
+// What to fetch for a step, which may be past the end. Bounds checks make any load safe, and a
+// clamp would cost each a test.
+fn to_fetch(step: Index, count: Index) -> Index {
+  return select(min(step, count - 1), step, TAKES_ANY);
 }
 
 fn block_of(count: Index, tile: Index) -> Index {
@@ -44,7 +51,7 @@ fn walks(run: Index) -> bool {
 
 // Whole vectors read, so that they need no mask. What a lane finds past the end is not delivered.
 fn reads(run: Index) -> bool {
-  return run / 16 * 16 < params.runs;
+  return select(run, run / 16 * 16, TAKES_ANY) < params.runs;
 }
 
 // A workgroup's lanes run one vector after another. Kept in step, they cross each row before they

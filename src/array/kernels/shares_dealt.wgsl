@@ -9,6 +9,11 @@ fn level_of(lane: u32) -> u32 {
   return lane >> params.width_log2;
 }
 
+// What to fetch for a step, which may be past the end.
+fn to_fetch(step: Index, count: Index) -> Index {
+  return min(step, count - 1);
+}
+
 // Where workgroup `part` starts among `count` steps, where it ends, and its stride.
 fn share_of(part: Index, count: Index, tile: Index) -> vec3<Index> {
   return vec3(part * tile, count, params.splits * tile);

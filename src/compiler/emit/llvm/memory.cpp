@@ -16,6 +16,9 @@ constexpr std::uint32_t longest_bundle = 4;
 // An access that is written out for each lane is quick, but slow to compile. Later ones call.
 constexpr std::uint32_t most_spread = 128;
 
+// In bytes. A prefetch reads nothing and never faults, so it may pass the end of a buffer.
+constexpr std::uint64_t prefetch_distance = 256;
+
 Scalar stored_as(Scalar scalar) { return scalar == Scalar::boolean ? Scalar::u32 : scalar; }
 
 template <class Pick>
@@ -162,6 +165,11 @@ Memory::Operands Memory::load_all(const Bundle& bundle, const Progression& progr
   Operand whole = literal({bundle.element(), width}, 0);
   if (progression.first && progression.step == count * bundle.unit()) {
     whole = read(count * width, progression.first);
+    // A small kernel streams. Its tests fill the processor's window before later loads can start.
+    if (bundle.address.large && width > gang_.target.lanes && width * progression.step >= 64) {
+      code_.statement(formatted("call void @llvm.prefetch({}, i32 0, i32 3, i32 1)",
+                                code_.offset(progression.first, prefetch_distance).typed()));
+    }
   } else if (const Operands addresses = lane_addresses(bundle, progression); count == 1) {
     for (std::uint32_t lane = 0; lane < width; ++lane) {
       whole = code_.insert(whole, read(0, addresses[lane]), lane);
