@@ -12,4 +12,9 @@ if(TARGET weft_program)
     weft_test_settings(vulkan_subgroups_of_${lanes} LP_NATIVE_VECTOR_WIDTH=${bits})
     set_tests_properties(vulkan_subgroups_of_${lanes} PROPERTIES SKIP_RETURN_CODE 3)
   endforeach()
+  # At 16 lanes, lavapipe takes minutes to compile these.
+  add_test(NAME vulkan_matrices_of_4_lanes
+           COMMAND weft_program conform kernel/cooperative --device vulkan)
+  weft_test_settings(vulkan_matrices_of_4_lanes LP_NATIVE_VECTOR_WIDTH=128)
+  set_tests_properties(vulkan_matrices_of_4_lanes PROPERTIES SKIP_RETURN_CODE 3)
 endif()

@@ -14,6 +14,7 @@ namespace {
 
 // Two devices share no memory, so the bytes pass through the host, a bounded piece at a time.
 void transfer(const RawBuffer& from, const RawBuffer& to) {
+  if (from.size_bytes() == 0) return;
   if (from.device().info().backend == Backend::cpu) {
     from.device().wait();
     const auto* bytes = reinterpret_cast<const std::byte*>(from.native_address());
