@@ -149,7 +149,11 @@ void expand_tiles(Module& module, const TileTarget& target,
     if (node.op != Op::store_run || !is_async_copy(node)) return;
     if (target.units.async_copies && can_overlap(node)) return;
     node.literals.clear();
-    node.operands[2]->literals.clear();
+    // A trusted run is whole, so its load keeps the mark that spares it a check. With a branch
+    // around each, the loads of a batch would wait for one another.
+    Node& load = *node.operands[2];
+    const bool prints_marks = target.holding == TileTarget::Holding::fragments;
+    if (prints_marks || !is_trusted_variable(*load.operands[0], unchecked)) load.literals.clear();
   });
   if (!has_work) return;
   const bool keeps_products = target.units.workgroup_matrices && move_tiles_first(module);

@@ -7,9 +7,15 @@
 alias Loaded = Element;
 const GROUP = TILE_COLUMNS / PART_COLUMNS;
 
+// `x`, in a form that LLVM cannot see through. It would otherwise repeat the divisions that gave a
+// position inside the innermost loop.
+fn settled(x: Index) -> Index { return x | Index(params.rows == 0); }
+
 @compute @workgroup_size(GROUP)
 fn panels(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
-  let task = task_of(Index(group.x));
+  let found = task_of(Index(group.x));
+  let task = Task(settled(found.left), settled(found.right), settled(found.row),
+                  settled(found.column), settled(found.first), found.end, found.above);
   let panel = task.right + task.column * params.depth;
   for (var top = 0u; top < TILE_ROWS && task.row + Index(top) < params.rows; top += PART_ROWS) {
     var rows: array<Index, PART_ROWS>;
