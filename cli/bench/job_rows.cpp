@@ -158,10 +158,11 @@ Measurement measure_telemetry(const Device& device) {
   ExecutorConfig on = only(device), off = on;
   off.enable_telemetry = false;
   std::vector<double> with, without;
-  for (int round = 0; round < (trial ? 1 : 21); ++round) {
+  for (int round = 0; round < (trial ? 1 : 41); ++round) {
     on.telemetry_sink = std::make_shared<Trace>();
-    with.push_back(counters.time_map(on));
-    without.push_back(counters.time_map(off));
+    for (const bool told : {round % 2 == 0, round % 2 != 0}) {
+      (told ? with : without).push_back(counters.time_map(told ? on : off));
+    }
   }
   counters.require_right();
   return {.milliseconds = median(with), .baselines = {{silent, median(without)}}};
@@ -225,13 +226,13 @@ Measurement measure_two_devices(const Device& device) {
   const auto time = [&](const Churn& job, const ExecutorConfig& config) {
     return trial ? job.time(config) : median({job.time(config), job.time(config), job.time(config)});
   };
-  // The GPU is given the workgroups that make it about twice as fast as the CPU, for 0.6 s there.
+  // The GPU is given the workgroups that make it somewhat faster than the CPU, for 0.6 s there.
   constexpr double sample_items = 1 << 20, sample_groups = 16;
   std::uint64_t items = 1 << 8, groups = 1;
   if (!trial) {
     const Churn sample(sample_items, sample_groups);
     const double on_cpu = time(sample, cpu);
-    groups = static_cast<std::uint64_t>(2 * sample_groups * time(sample, gpu) / on_cpu) + 1;
+    groups = static_cast<std::uint64_t>(1.5 * sample_groups * time(sample, gpu) / on_cpu) + 1;
     items = static_cast<std::uint64_t>(sample_items * 600 / on_cpu);
   }
   const Churn job(items, groups);

@@ -22,7 +22,8 @@ class Ledger {
   /// Notes what followed a failure.
   void note(std::size_t seat, const Task& task, const Failure& failure, Scheduler::Remedy remedy);
 
-  bool has_events() const { return !events_.empty(); }
+  /// Whether enough events wait to be worth waking a thread for. Fewer go with the next delivery.
+  bool has_events() const { return events_.size() >= 256; }
   /// The events since the last call.
   std::vector<TelemetryEvent> take_events() { return std::exchange(events_, {}); }
   /// The summary, but for its time and the devices' peaks.
