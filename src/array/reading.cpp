@@ -6,6 +6,7 @@
 #include "array/evaluation/evaluate.hpp"
 #include "array/graph/view.hpp"
 #include "array/streaming/stream.hpp"
+#include "base/spill.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -41,11 +42,21 @@ void gather(const std::byte* elements, const View& view, std::byte* out) {
   }
 }
 
+// So that a pass over a file, or over a streamed result, does not leave it all resident.
+void forget_if_mapped(const Array& array) {
+  const View& view = view_of("read_chunks", array);
+  const auto lock = lock_graph();
+  if (!view.storage->host || !array.contiguous()) return;
+  const std::byte* first = view.storage->host.get() + view.walk.offset * size_of(array.dtype());
+  forget_pages({first, array.size_bytes()});
+}
+
 void read_pieces(const Array& array, std::int64_t most, std::vector<std::byte>& piece,
                  const Sink& sink) {
   if (array.size() <= most) {
     piece.resize(array.size_bytes());
     array.read_bytes(piece);
+    forget_if_mapped(array);
     sink(piece);
     return;
   }

@@ -95,7 +95,8 @@ def test_host_memory_is_flat_when_the_input_grows_tenfold(weft: Weft) -> None:
         assert status == 0
         return usage.ru_maxrss / 1024
 
-    resident_megabytes(4_000_000)  # Compiles the kernels.
+    for count in (4_000_000, 40_000_000):
+        resident_megabytes(count)  # Compiles the kernels, which loads a large compiler.
     assert resident_megabytes(40_000_000) < resident_megabytes(4_000_000) + 30
 
 

@@ -169,7 +169,7 @@ Array merged(const Operation& reduction, const std::vector<Product>& products,
     count *= reduction.shape[axis];
   }
   const Array& values = partials.back();
-  const Array whole = reduce(name_of(reduction.fold), *products.back().fold, values, {axes, true}, {});
+  Array whole = reduce(name_of(reduction.fold), *products.back().fold, values, {axes, true}, {});
   if (reduction.fold == Fold::mean) return whole / static_cast<double>(count);
   if (!finds_place(reduction.fold)) return whole;
   // The first of the winners, where any NaN is one.
