@@ -208,7 +208,7 @@ class Executor {
   template <class AnyJob, class Report = JobReport<typename AnyJob::output_type>>
   JobFuture<std::shared_ptr<Report>> submit(std::shared_ptr<AnyJob> job,
                                             JobControl control = {}) const {
-    const auto report = std::make_shared<Report>();
+    auto report = std::make_shared<Report>();
     auto work = [this, job = std::move(job), report](const JobControl& own) {
       if (!job) throw Error(ErrorCode::invalid_argument, "submit: the job is null");
       *report = execute(*job, own);
