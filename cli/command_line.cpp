@@ -119,7 +119,8 @@ class CommandLine {
 
   static void add_session(CLI::App& command, SessionOptions& session) {
     add_device(command, session.device);
-    add_optional(command, "--memory", session.memory, "Cap the device memory used, as 512M or 2G; larger inputs are streamed")
+    add_optional(command, "--memory", session.memory,
+                 "Cap the device memory used, as 512M or 2G; larger inputs are streamed")
         ->type_name("BYTES");
     command.add_flag_callback(
         "--no-vendor", [] { allow_vendor_libraries(false); },

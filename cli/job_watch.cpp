@@ -11,7 +11,8 @@
 
 namespace weft::cli {
 
-JobWatch::JobWatch(const ExecutorConfig& config, bool explain, std::optional<std::string> trace_path)
+JobWatch::JobWatch(const ExecutorConfig& config, bool explain,
+                   std::optional<std::string> trace_path)
     : trace_path_(std::move(trace_path)) {
   if (config.enable_telemetry) log_ = config.telemetry_sink;
   if (explain) log_ = log_sink(tell);

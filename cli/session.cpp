@@ -108,7 +108,8 @@ Session::Session(const SessionOptions& options) : explain_(options.explain) {
   const Device device = named ? select_device(options.device) : device_in(mode);
   set_default_device(device);
   if (!limit && stated && device.info().backend != Backend::cpu) {
-    limit = static_cast<std::uint64_t>(std::min(0x1p62, static_cast<double>(*stated)) * config.memory_fill_ratio);
+    limit = static_cast<std::uint64_t>(std::min(0x1p62, static_cast<double>(*stated)) *
+                                       config.memory_fill_ratio);
   }
   if (limit) device.set_memory_limit(limit);
   use(device, "");

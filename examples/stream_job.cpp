@@ -57,7 +57,8 @@ int main() {
     std::uint64_t wrong = 0;
     const weft::JobSummary summary =
         weft::Executor(config).stream(Means(), [&](weft::BatchSpan span, const auto& means) {
-          for (std::uint64_t i = 0; i < span.count; ++i) wrong += means[i] != level_of(span.first + i);
+          for (std::uint64_t i = 0; i < span.count; ++i)
+            wrong += means[i] != level_of(span.first + i);
         });
     trace->save("stream_job.json");
     std::printf("%s\n%s\n", summary.text().c_str(), wrong == 0 ? "all means are right" : "WRONG");

@@ -8,8 +8,8 @@
 
 #include "base/format.hpp"
 #include "cli/bench/cpu_rows.hpp"
-#include "cli/bench/language_rows.hpp"
 #include "cli/bench/job_rows.hpp"
+#include "cli/bench/language_rows.hpp"
 #include "cli/bench/peers.hpp"
 #include "cli/bench/product_rows.hpp"
 #include "cli/bench/results.hpp"
@@ -76,7 +76,8 @@ void measure_own(const Device& device, const Sizes& sizes, std::span<Result> res
   for (Result& result : results) {
     try {
       result.own = result.row.measure(workload);
-      for (const auto& [name, time] : result.own->baselines) result.peers.push_back({name, "", time});
+      for (const auto& [name, time] : result.own->baselines)
+        result.peers.push_back({name, "", time});
       std::ranges::sort(result.peers, {}, &PeerTime::milliseconds);
       for (const auto& [name, time] : result.own->rivals) result.peers.push_back({name, "", time});
       std::ranges::sort(result.peers, {}, &PeerTime::milliseconds);

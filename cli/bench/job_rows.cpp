@@ -195,7 +195,8 @@ class Churn final : public Job<Word> {
     std::vector<Word> words(span.count);
     std::iota(words.begin(), words.end(), static_cast<Word>(span.first));
     for (std::size_t first = 0; first < words.size(); first += 256) {
-      const auto block = std::span(words).subspan(first, std::min<std::size_t>(256, words.size() - first));
+      const auto block =
+          std::span(words).subspan(first, std::min<std::size_t>(256, words.size() - first));
       for (Word round = 0; round < rounds; ++round) {
         for (Word& x : block) x = (x ^ x >> 15) * 0x2c1b3c6dU + round;
       }
@@ -224,7 +225,8 @@ Measurement measure_two_devices(const Device& device) {
   both.execution_mode = ExecutionMode::automatic;
   both.devices.push_back(cpu.devices[0]);
   const auto time = [&](const Churn& job, const ExecutorConfig& config) {
-    return trial ? job.time(config) : median({job.time(config), job.time(config), job.time(config)});
+    return trial ? job.time(config)
+                 : median({job.time(config), job.time(config), job.time(config)});
   };
   // The GPU is given the workgroups that make it somewhat faster than the CPU, for 0.6 s there.
   constexpr double sample_items = 1 << 20, sample_groups = 16;
@@ -237,9 +239,10 @@ Measurement measure_two_devices(const Device& device) {
   }
   const Churn job(items, groups);
   const double on_gpu = time(job, gpu), on_cpu = time(job, cpu);
-  return {.milliseconds = time(job, both),
-          .baselines = {
-              {summed, 1 / (1 / on_gpu + 1 / on_cpu)}, {"GPU alone", on_gpu}, {"CPU alone", on_cpu}}};
+  return {
+      .milliseconds = time(job, both),
+      .baselines = {
+          {summed, 1 / (1 / on_gpu + 1 / on_cpu)}, {"GPU alone", on_gpu}, {"CPU alone", on_cpu}}};
 }
 
 Measurement measure_plan(const Device& device) {

@@ -6,7 +6,6 @@
 #include <span>
 #include <string>
 #include <utility>
-#include <utility>
 #include <vector>
 
 #include "base/embedded.hpp"

@@ -30,9 +30,9 @@ enum class ShaderOptimization : std::uint8_t {
 struct ExecutorConfig {
   /// The free memory that each GPU is taken to have, over `WEFT_GPU_AVAILABLE_BYTES` and the probe.
   std::optional<std::uint64_t> vram_override;
-  double memory_fill_ratio = 0.9;              ///< The share of that which is the budget.
-  std::uint64_t min_batch_bytes = 4096;        ///< In `automatic`, less stays on the CPU.
-  std::uint64_t max_batch_bytes = 256 << 20;   ///< Only the CPU takes an item that is larger.
+  double memory_fill_ratio = 0.9;             ///< The share of that which is the budget.
+  std::uint64_t min_batch_bytes = 4096;       ///< In `automatic`, less stays on the CPU.
+  std::uint64_t max_batch_bytes = 256 << 20;  ///< Only the CPU takes an item that is larger.
   ExecutionMode execution_mode = ExecutionMode::automatic;
   std::optional<unsigned> cpu_threads;  ///< For the CPU's batches; by default `thread_count()`.
   bool parallel_fallback = true;        ///< If false, the CPU's batches run on one thread.

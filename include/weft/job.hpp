@@ -154,7 +154,8 @@ class Batch {
   }
   template <class Range>
   static detail::BufferRequest holding(std::string_view name, BufferRole role, const Range& all) {
-    auto request = sized<std::remove_cvref_t<decltype(*std::data(all))>>(name, role, std::size(all));
+    auto request =
+        sized<std::remove_cvref_t<decltype(*std::data(all))>>(name, role, std::size(all));
     request.source = std::data(all);
     return request;
   }

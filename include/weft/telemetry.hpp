@@ -45,12 +45,12 @@ struct PhaseTotal {
 
 /// What one device did for a job.
 struct DeviceReport {
-  std::string device;              ///< Such as "cuda:0".
-  std::uint64_t batches = 0;       ///< That it finished.
-  std::uint64_t items = 0;         ///< In those.
-  std::uint64_t splits = 0;        ///< Batches that were halved for lack of memory.
-  std::uint64_t budget_bytes = 0;  ///< Of device memory; 0 for the CPU.
-  std::uint64_t peak_bytes = 0;    ///< The most of the budget that was held.
+  std::string device;                            ///< Such as "cuda:0".
+  std::uint64_t batches = 0;                     ///< That it finished.
+  std::uint64_t items = 0;                       ///< In those.
+  std::uint64_t splits = 0;                      ///< Batches that were halved for lack of memory.
+  std::uint64_t budget_bytes = 0;                ///< Of device memory; 0 for the CPU.
+  std::uint64_t peak_bytes = 0;                  ///< The most of the budget that was held.
   std::array<PhaseTotal, phase_count> phases{};  ///< Zeros without `enable_telemetry`.
 
   const PhaseTotal& phase(Phase which) const { return phases[static_cast<std::size_t>(which)]; }
@@ -58,7 +58,7 @@ struct DeviceReport {
 
 /// A batch that one device failed, and that went to another.
 struct Fallback {
-  BatchSpan span;  ///< Empty where a whole MPI rank failed.
+  BatchSpan span;      ///< Empty where a whole MPI rank failed.
   std::string device;  ///< The one that failed.
   Phase phase = Phase::encode;
   ErrorCode code = ErrorCode::internal;  ///< `invalid_argument` for a job's own exception.

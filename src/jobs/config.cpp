@@ -59,8 +59,8 @@ bool read_choice(const Json& value, std::initializer_list<const char*> names, Ch
 bool read_sink(const Json& value, ExecutorConfig& config) {
   if (value == "none") config.telemetry_sink = nullptr;
   if (value == "stderr") {
-    config.telemetry_sink =
-        log_sink([](std::string_view text) { std::fputs(formatted("{}\n", text).c_str(), stderr); });
+    config.telemetry_sink = log_sink(
+        [](std::string_view text) { std::fputs(formatted("{}\n", text).c_str(), stderr); });
   }
   return value == "log" || value == "stderr" || value == "none";
 }

@@ -108,8 +108,8 @@ std::vector<BatchSpan> Executor::plan(const JobBase& job) const {
   const std::vector<jobs::Station> stations =
       state_->stations({jobs::devices_for(config(), true).front()});
   const auto& share = stations[0].share;
-  const std::uint64_t room =
-      jobs::batch_room(config(), share ? std::optional(share->capacity) : std::nullopt, part->shared);
+  const std::uint64_t room = jobs::batch_room(
+      config(), share ? std::optional(share->capacity) : std::nullopt, part->shared);
   std::vector<BatchSpan> batches;
   for (BatchSpan rest = part->items; rest.count > 0;) {
     batches.push_back(part->plan.cut(rest, room, config().max_batch_items.value_or(rest.count)));

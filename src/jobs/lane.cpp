@@ -39,7 +39,8 @@ Failure current_failure(Phase phase) {
 template <class Counted>
 std::uint64_t bytes_of(const BatchState& batch, const Counted& counted) {
   std::uint64_t bytes = 0;
-  for (const BatchBuffer& buffer : batch.buffers) bytes += std::invoke(counted, buffer) ? buffer.size : 0;
+  for (const BatchBuffer& buffer : batch.buffers)
+    bytes += std::invoke(counted, buffer) ? buffer.size : 0;
   return bytes;
 }
 
@@ -220,7 +221,8 @@ std::uint64_t Lane::decode(const JobBase& job, const BatchState& batch) {
   require_count(outcome_.decoded, batch.span, "decode");
   // Last, when nothing can fail any more, since this may overwrite the inputs.
   for (const BatchBuffer& buffer : batch.buffers) {
-    if (buffer.destination != nullptr) copy_past_cache(buffer.destination, buffer.host, buffer.size);
+    if (buffer.destination != nullptr)
+      copy_past_cache(buffer.destination, buffer.host, buffer.size);
   }
   return bytes_of(batch, &BatchBuffer::comes_down);
 }

@@ -5,7 +5,8 @@
 namespace weft::jobs {
 namespace {
 
-/// Enough to hide the cost of a batch, and little enough that the lanes' pinned memory stays in the cache.
+/// Enough to hide the cost of a batch, and little enough that the lanes' pinned memory stays in the
+/// cache.
 constexpr double transfer_bytes = 8 << 20;
 /// Enough to fill a GPU, where an item is one invocation.
 constexpr double filling_items = 1 << 18;

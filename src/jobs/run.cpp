@@ -71,7 +71,8 @@ class Run {
     if (error_) std::rethrow_exception(error_);
     JobSummary summary = ledger_.summary();
     if (cancelled_ && !complete()) {
-      fail(ErrorCode::cancelled, "job '{}' was cancelled after {} items", summary.label, delivered_);
+      fail(ErrorCode::cancelled, "job '{}' was cancelled after {} items", summary.label,
+           delivered_);
     }
     return summary;
   }
@@ -119,7 +120,8 @@ class Run {
       } else if (crew.idle > 0) {
         crew.wake.notify_one();
       } else {
-        threads_.emplace_back([this, seat, lane = crew.lanes] { guarded([&] { work(seat, lane); }); });
+        threads_.emplace_back(
+            [this, seat, lane = crew.lanes] { guarded([&] { work(seat, lane); }); });
         ++crew.lanes;
         ++crew.idle;
       }
@@ -206,7 +208,8 @@ class Run {
       if (next.outputs && flow_.deliver) flow_.deliver(next.span, next.outputs.get());
       next.outputs.reset();
       next.part.reset();
-      if (control.on_progress && (last || progress.done != told.done)) control.on_progress(progress);
+      if (control.on_progress && (last || progress.done != told.done))
+        control.on_progress(progress);
       told = progress;
       lock.lock();
       delivered_ = progress.done;

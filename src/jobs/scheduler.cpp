@@ -35,7 +35,11 @@ void Scheduler::add(std::shared_ptr<const Part> part) {
   const BatchSpan span = part->items;
   if (span.count == 0) return;
   const std::uint64_t bytes = part->plan.bytes_before(span.end());
-  put({.part = std::move(part), .span = span, .position = items_, .offset = bytes_, .bytes = bytes});
+  put({.part = std::move(part),
+       .span = span,
+       .position = items_,
+       .offset = bytes_,
+       .bytes = bytes});
   items_ += span.count;
   bytes_ += bytes;
 }
@@ -134,7 +138,8 @@ BatchSpan Scheduler::next_span(std::size_t seat, const Task& task) const {
   }
   const std::uint64_t most = room(own, task);
   return task.part->plan.cut(
-      task.span, bytes < static_cast<double>(most) ? static_cast<std::uint64_t>(bytes) : most, items);
+      task.span, bytes < static_cast<double>(most) ? static_cast<std::uint64_t>(bytes) : most,
+      items);
 }
 
 std::optional<Task> Scheduler::take(std::size_t seat) {

@@ -28,9 +28,9 @@ struct Part {
 /// Items that wait for a device, or a batch that one has taken.
 struct Task {
   std::shared_ptr<const Part> part;
-  BatchSpan span;               ///< Among the job's items.
-  std::uint64_t position = 0;   ///< Of the first, among the run's items.
-  std::uint64_t offset = 0;     ///< The bytes of the run's items before it.
+  BatchSpan span;              ///< Among the job's items.
+  std::uint64_t position = 0;  ///< Of the first, among the run's items.
+  std::uint64_t offset = 0;    ///< The bytes of the run's items before it.
   std::uint64_t bytes = 0;
   std::uint64_t failed_on = 0;  ///< A bit for each device.
   std::string history{};        ///< What went wrong there.
@@ -76,7 +76,8 @@ class Scheduler {
   std::optional<Task> take(std::size_t seat);
   /// Ends a batch that went well.
   void succeed(std::size_t seat, const Task& task, const Outcome& outcome);
-  /// Puts the items of a failed batch back, or throws the run's error if no device is left for them.
+  /// Puts the items of a failed batch back, or throws the run's error if no device is left for
+  /// them.
   Remedy recover(std::size_t seat, Task task, const Outcome& outcome);
   /// Notes that the sink has had the next `bytes` of items.
   void deliver(std::uint64_t bytes) { delivered_ += bytes; }

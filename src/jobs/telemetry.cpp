@@ -28,8 +28,8 @@ class Callback final : public TelemetrySink {
 };
 
 std::string text_of(const DeviceReport& device) {
-  std::string text = formatted("\n  {}: {} items in {} batches", device.device, device.items,
-                               device.batches);
+  std::string text =
+      formatted("\n  {}: {} items in {} batches", device.device, device.items, device.batches);
   if (device.splits > 0) text += formatted(", after {} splits", device.splits);
   for (std::size_t number = 0; number < phase_count; ++number) {
     const auto& [milliseconds, bytes] = device.phases[number];
@@ -64,7 +64,8 @@ std::string JobSummary::text() const {
   for (std::size_t i = 0; i < std::min(fallbacks.size(), most_causes); ++i) {
     const Fallback& one = fallbacks[i];
     text += formatted("\n  {} failed to {}", one.device, name_of(one.phase));
-    if (one.span.count > 0) text += formatted(" items {} to {}", one.span.first, one.span.end() - 1);
+    if (one.span.count > 0)
+      text += formatted(" items {} to {}", one.span.first, one.span.end() - 1);
     text += ": " + one.cause;
   }
   if (fallbacks.size() > most_causes) {

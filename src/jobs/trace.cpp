@@ -23,7 +23,9 @@ void Trace::record(const TelemetryEvent& event) {
 std::string Trace::json() const {
   const std::lock_guard lock(mutex_);
   std::string text = R"({"displayTimeUnit":"ms","traceEvents":[)";
-  const auto add = [&](const std::string& entry) { text += (text.ends_with('[') ? "\n" : ",\n") + entry; };
+  const auto add = [&](const std::string& entry) {
+    text += (text.ends_with('[') ? "\n" : ",\n") + entry;
+  };
   const auto earliest = std::ranges::min_element(events_, {}, &TelemetryEvent::start);
   std::map<std::string, std::size_t> processes;
   for (const TelemetryEvent& event : events_) {

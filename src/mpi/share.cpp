@@ -17,7 +17,8 @@ void visit(Each& each, AnyShare& share) {
          device.peak_bytes);
     for (auto& phase : device.phases) each(phase.milliseconds, phase.bytes);
   }
-  for (auto& one : share.summary.fallbacks) each(one.span, one.device, one.phase, one.code, one.cause);
+  for (auto& one : share.summary.fallbacks)
+    each(one.span, one.device, one.phase, one.code, one.cause);
 }
 
 ExecutionPath combined(ExecutionPath a, ExecutionPath b) {
@@ -50,7 +51,8 @@ Share Share::from_bytes(std::string_view bytes) {
 Share work(const Executor& executor, const JobBase& job, const std::function<BatchSpan()>& ask,
            const std::function<void(const void* outputs)>& send) {
   const std::shared_ptr<const JobBase> unowned(std::shared_ptr<void>(), &job);
-  std::map<std::uint64_t, std::uint64_t> firsts;  // Of each deal in the job, by its first in the run.
+  std::map<std::uint64_t, std::uint64_t>
+      firsts;  // Of each deal in the job, by its first in the run.
   std::uint64_t dealt = 0;
   const auto source = [&]() -> std::optional<detail::Portion> {
     const BatchSpan span = ask();

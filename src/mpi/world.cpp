@@ -94,7 +94,8 @@ class Session {
       }
     }
     const std::string bytes = (dealer.has_items() ? verdict : Share()).to_bytes();
-    for (int rank = 1; rank < size_; ++rank) send(ranks_, rank, verdict_tag, bytes.data(), bytes.size());
+    for (int rank = 1; rank < size_; ++rank)
+      send(ranks_, rank, verdict_tag, bytes.data(), bytes.size());
     if (dealer.has_items()) throw Error(*verdict.code, verdict.cause);
     total.items = job_.size();
     return total;
@@ -193,7 +194,8 @@ World::World() : state_(std::make_unique<State>()) {
 World::~World() {
   int ended = 0;
   MPI_Finalized(&ended);
-  // Ending waits for the other ranks, which may be waiting for this one. Without it, mpirun ends them.
+  // Ending waits for the other ranks, which may be waiting for this one. Without it, mpirun ends
+  // them.
   if (ended != 0 || std::uncaught_exceptions() > state_->exceptions) return;
   MPI_Comm_free(&state_->ranks);
   if (state_->started) MPI_Finalize();

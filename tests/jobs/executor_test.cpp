@@ -116,7 +116,8 @@ TEST_P(JobsOn, TheCpuTakesOverWhenTheDevicesMemoryIsGone) {
 }
 
 TEST(JobDevices, TheDefaultsUseWhatThisMachineHas) {
-  const auto report = Executor(ExecutorConfig()).map<std::uint32_t>({triple_source}, counting(1 << 18));
+  const auto report =
+      Executor(ExecutorConfig()).map<std::uint32_t>({triple_source}, counting(1 << 18));
   EXPECT_EQ(report.outputs, tripled(1 << 18));
   EXPECT_EQ(report.devices.size(), jobs::gpus_for_jobs().size() + 1);
 }
@@ -264,7 +265,8 @@ TEST_F(Jobs, MistakesAreNamed) {
     executor.map_into({triple_source}, std::span(words).first(9), std::span(words).last(9));
   }));
   EXPECT_TRUE(refused("is an input", [&] {
-    executor.map<std::uint32_t>({.source = triple_source, .input = "output", .output = "input"}, words);
+    executor.map<std::uint32_t>({.source = triple_source, .input = "output", .output = "input"},
+                                words);
   }));
   EXPECT_TRUE(refused("'cpu_threads'", [] { Executor({.cpu_threads = 0}); }));
 }
@@ -278,7 +280,8 @@ TEST_F(Jobs, APlanCoversTheItemsWithTheLongestBatchesThatFit) {
     std::vector<std::uint64_t> sizes;
   } job(5000);
   std::mt19937 random(1);
-  for (std::uint64_t i = 0; i < job.count; ++i) job.sizes.push_back(random() % (i % 700 == 0 ? 90'000 : 60));
+  for (std::uint64_t i = 0; i < job.count; ++i)
+    job.sizes.push_back(random() % (i % 700 == 0 ? 90'000 : 60));
   config.max_batch_bytes = 20'000;
   std::uint64_t next = 0;
   for (const BatchSpan span : Executor(config).plan(job)) {
@@ -308,7 +311,8 @@ TEST_F(Jobs, BatchesOverlap) {
       if (batch.span().first == 200) encoded.set_value();
     }
     Words decode(const BatchResult& result) const override {
-      if (result.span().first == 100) met = encoded.get_future().wait_for(20s) == std::future_status::ready;
+      if (result.span().first == 100)
+        met = encoded.get_future().wait_for(20s) == std::future_status::ready;
       return Triple::decode(result);
     }
     mutable std::promise<void> encoded;
@@ -334,7 +338,8 @@ TEST_F(Jobs, AutoGivesTheFasterDeviceMore) {
   } job(20'000);
   job.in_cpp = [&](BatchSpan span) {
     job.cpu_began = true;
-    do std::this_thread::sleep_for(span.count * 500us); while (!job.gpu_began);
+    do std::this_thread::sleep_for(span.count * 500us);
+    while (!job.gpu_began);
   };
   const auto report = run(job);
   EXPECT_EQ(report.path, Path::mixed);
@@ -348,7 +353,8 @@ TEST_F(Jobs, SubmittedJobsShareOneBudgetAndReportProgress) {
   const Executor executor(config);
   std::vector<std::uint64_t> seen;
   const auto job = std::make_shared<Triple>(10'000);
-  const auto first = executor.submit(job, {.on_progress = [&](auto& now) { seen.push_back(now.done); }});
+  const auto first =
+      executor.submit(job, {.on_progress = [&](auto& now) { seen.push_back(now.done); }});
   const auto second = executor.submit(job);
   EXPECT_EQ(first.get()->outputs, tripled(10'000));
   EXPECT_EQ(second.get()->outputs, tripled(10'000));
@@ -455,7 +461,8 @@ TEST_F(Jobs, TheModeAndTheBoundsOfABatchDecideThePath) {
   EXPECT_EQ(run(Triple(5000)).path, Path::cpu_only);
   configure(R"({"execution_mode": "auto", "min_batch_bytes": 40001})");
   EXPECT_EQ(run(Triple(5000)).path, Path::cpu_only);
-  configure(R"({"execution_mode": "prefer_gpu", "min_batch_bytes": 40001, "max_batch_bytes": 800})");
+  configure(
+      R"({"execution_mode": "prefer_gpu", "min_batch_bytes": 40001, "max_batch_bytes": 800})");
   const auto report = run(Triple(5000));
   EXPECT_EQ(report.path, Path::gpu_only);
   EXPECT_EQ(report.devices[0].batches, 50U);
@@ -495,7 +502,8 @@ TEST_F(Jobs, TheShaderKeysDecideHowKernelsAreBuilt) {
   EXPECT_EQ(compiles(R"("shader_optimization": "debug")"), 1);
   EXPECT_TRUE(!rig->options.fast_math && rig->options.unchecked.empty());
   EXPECT_EQ(compiles(R"("shader_optimization": "size")"), 1);
-  EXPECT_THAT(rig->source, HasSubstr("array<u32>; var<storage, read_write> output: array<u32>; @c"));
+  EXPECT_THAT(rig->source,
+              HasSubstr("array<u32>; var<storage, read_write> output: array<u32>; @c"));
 }
 
 TEST_F(Jobs, TheTelemetryKeysDecideWhatIsTold) {

@@ -17,16 +17,15 @@ using namespace std::chrono_literals;
 using testing::HasSubstr;
 
 CommandResult on_ranks(const std::string& test) {
-  return run_command({.arguments = {WEFT_MPIEXEC, "-n", "3", program_path(),
-                                    "--gtest_also_run_disabled_tests",
-                                    "--gtest_print_time=0", "--gtest_color=no",
-                                    "--gtest_filter=DISABLED_OnRanks." + test},
-                      .environment = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
-                                      "OMPI_MCA_rmaps_base_oversubscribe=1",
-                                      "OMPI_MCA_plm_rsh_agent=false", "OMPI_MCA_pml=ob1",
-                                      "OMPI_MCA_btl=self,vader", "ASAN_OPTIONS=detect_leaks=0",
-                                      "OMPI_MCA_btl_vader_single_copy_mechanism=none"},
-                      .timeout_seconds = 120});
+  return run_command(
+      {.arguments = {WEFT_MPIEXEC, "-n", "3", program_path(), "--gtest_also_run_disabled_tests",
+                     "--gtest_print_time=0", "--gtest_color=no",
+                     "--gtest_filter=DISABLED_OnRanks." + test},
+       .environment = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+                       "OMPI_MCA_rmaps_base_oversubscribe=1", "OMPI_MCA_plm_rsh_agent=false",
+                       "OMPI_MCA_pml=ob1", "OMPI_MCA_btl=self,vader", "ASAN_OPTIONS=detect_leaks=0",
+                       "OMPI_MCA_btl_vader_single_copy_mechanism=none"},
+       .timeout_seconds = 120});
 }
 
 TEST(Mpi, RanksShareJobsAndSurviveEachOthersFailures) {
@@ -84,7 +83,8 @@ TEST(DISABLED_OnRanks, Work) {
   }
 
   job.in_cpp = [](BatchSpan) { throw std::runtime_error("hopeless"); };
-  EXPECT_TRUE(fails(ErrorCode::invalid_argument, {"rank ", "hopeless"}, [&] { world.execute(cpu, job); }));
+  EXPECT_TRUE(
+      fails(ErrorCode::invalid_argument, {"rank ", "hopeless"}, [&] { world.execute(cpu, job); }));
   EXPECT_TRUE(fails(ErrorCode::invalid_argument, {"0 to 2 items"},
                     [&] { world.execute(cpu, Triple(world.rank())); }));
 }

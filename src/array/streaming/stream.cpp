@@ -38,7 +38,8 @@ ExecutorConfig config_for(const Device& device) {
                           : falls_back   ? ExecutionMode::prefer_gpu
                                          : ExecutionMode::gpu_only;
   config.devices = {device};
-  if (config.execution_mode == ExecutionMode::prefer_gpu) config.devices.push_back(open_device("cpu"));
+  if (config.execution_mode == ExecutionMode::prefer_gpu)
+    config.devices.push_back(open_device("cpu"));
   // The rest is for a reduction's partial results.
   config.vram_override = std::max(detail::available_bytes(device), least_memory) / 4 * 3;
   config.memory_fill_ratio = 1;
@@ -50,7 +51,10 @@ ExecutorConfig config_for(const Device& device) {
 class Pass {
  public:
   Pass(const Program& program, std::uint64_t reduced, const Device& device)
-      : job(program, reduced), shape_(program.shape), reduced_(reduced), config_(config_for(device)) {}
+      : job(program, reduced),
+        shape_(program.shape),
+        reduced_(reduced),
+        config_(config_for(device)) {}
 
   /// Cuts the axes in `order` into tiles that hold the job's products.
   void cut(const std::vector<std::size_t>& order) {
@@ -58,15 +62,16 @@ class Pass {
     // The device holds four tiles, unless tables take most of it.
     const std::uint64_t budget = *config_.vram_override / 16 * 15;
     const std::uint64_t spare = (budget - std::min(budget, least)) / 4;
-    const std::uint64_t room =
-        std::min(config_.max_batch_bytes, least + std::clamp(spare, std::uint64_t{1}, most_tile_bytes));
+    const std::uint64_t room = std::min(
+        config_.max_batch_bytes, least + std::clamp(spare, std::uint64_t{1}, most_tile_bytes));
     if (least > budget) {
       fail(ErrorCode::out_of_memory,
            "the expression needs {} bytes on {} at once, and the memory limit leaves room for {}",
            least, config_.devices[0].info().id, budget);
     }
     if (least > room) {
-      fail(ErrorCode::out_of_memory, "the expression needs {} bytes at once, over max_batch_bytes", least);
+      fail(ErrorCode::out_of_memory, "the expression needs {} bytes at once, over max_batch_bytes",
+           least);
     }
     job.tiling = {shape_, choose_tile(shape_, order, reduced_, [&](const Shape& tile) {
                     return job.bytes_for(tile) <= room;
@@ -209,8 +214,10 @@ bool is_needed(const Program& program, const Storage& storage, const Device& dev
   std::uint64_t uploads = 0;
   for (auto leaf = program.leaves.begin(); leaf != program.leaves.end(); ++leaf) {
     const Storage& read = *leaf->storage;
-    const bool again = std::ranges::find(program.leaves.begin(), leaf, leaf->storage, &Leaf::storage) != leaf;
-    if (!again && !read.operation && (read.device != device || read.host)) uploads += read.size_bytes();
+    const bool again =
+        std::ranges::find(program.leaves.begin(), leaf, leaf->storage, &Leaf::storage) != leaf;
+    if (!again && !read.operation && (read.device != device || read.host))
+      uploads += read.size_bytes();
   }
   const std::uint64_t output = storage.size_bytes(), needed = uploads + output;
   if (needed < least_memory / 2) return false;
@@ -244,8 +251,7 @@ void evaluate(const Program& program, Storage& storage, const Device& device) {
   storage.operation.reset();
 }
 
-void read(const Program& program, const Storage& storage, const Device& device,
-          const Sink& sink) {
+void read(const Program& program, const Storage& storage, const Device& device, const Sink& sink) {
   Pass pass(program, 0, device);
   pass.job.products = {{storage.dtype}};
   pass.cut(first_axes(program.shape.size()));

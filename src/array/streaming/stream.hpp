@@ -20,8 +20,7 @@ bool is_needed(const Program& program, const Storage& storage, const Device& dev
 void evaluate(const Program& program, Storage& storage, const Device& device);
 
 /// Passes the elements of an element-wise `storage` to `sink` in C order, and leaves it pending.
-void read(const Program& program, const Storage& storage, const Device& device,
-          const Sink& sink);
+void read(const Program& program, const Storage& storage, const Device& device, const Sink& sink);
 
 /// `read`, with all that must come first, if `storage` is pending and needs it; otherwise false.
 /// evaluation/evaluate.cpp has it.

@@ -21,7 +21,8 @@ std::string product_name(std::size_t number) { return formatted("product{}", num
 std::shared_ptr<const std::byte> on_host(Storage& storage) {
   if (storage.host) return storage.host;
   const std::shared_ptr<std::byte> copy = allocate_spill(storage.size_bytes());
-  storage.buffer.slice_bytes(0, storage.size_bytes()).read_bytes({copy.get(), storage.size_bytes()});
+  storage.buffer.slice_bytes(0, storage.size_bytes())
+      .read_bytes({copy.get(), storage.size_bytes()});
   if (!storage.pinned) {
     storage.host = copy;
     storage.buffer = {};

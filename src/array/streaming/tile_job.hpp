@@ -39,7 +39,9 @@ class TileJob final : public Job<TileResults> {
 
   std::string label() const override { return "array"; }
   std::uint64_t size() const override { return count_of(tiling.counts()); }
-  ItemBytes item_bytes(std::uint64_t /*index*/) const override { return {bytes_for(tiling.tile), 0}; }
+  ItemBytes item_bytes(std::uint64_t /*index*/) const override {
+    return {bytes_for(tiling.tile), 0};
+  }
   bool uniform() const override { return true; }
   void encode(Batch& batch) const override;
   std::vector<TileResults> decode(const BatchResult& result) const override;

@@ -32,7 +32,8 @@ Shape choose_tile(Shape shape, const std::vector<std::size_t>& order, std::uint6
   const auto is_reduced = [&](std::size_t axis) { return (reduced >> axis & 1) != 0; };
   const auto folded = [&] {
     std::int64_t count = 1;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) count *= is_reduced(axis) ? shape[axis] : 1;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+      count *= is_reduced(axis) ? shape[axis] : 1;
     return count;
   };
   for (const std::int64_t least_folded : {256, 4}) {
@@ -54,7 +55,8 @@ Patch::Patch(const Walk& walk, const Box& box, std::size_t element_size)
     first_ += box.origin[axis] * walk.strides[axis];
     if (box.extents[axis] > 1 && walk.strides[axis] != 0) axes.push_back(axis);
   }
-  std::ranges::stable_sort(axes, std::greater(), [&](auto axis) { return std::abs(walk.strides[axis]); });
+  std::ranges::stable_sort(axes, std::greater(),
+                           [&](auto axis) { return std::abs(walk.strides[axis]); });
   for (const std::size_t axis : axes) {
     extents_.push_back(box.extents[axis]);
     strides_.push_back(std::abs(walk.strides[axis]));

@@ -28,7 +28,9 @@ constexpr std::uint64_t brief_cost = 1 << 17;
 class Scratch {
  public:
   explicit Scratch(std::uint64_t size) : size_(size) {
-    if (size > small_.size() && (large_ = allocate_pages(size)) == nullptr) {
+    if (size <= small_.size()) return;
+    large_ = allocate_pages(size);
+    if (large_ == nullptr) {
       fail(ErrorCode::out_of_memory, "cannot allocate {} bytes for a workgroup's variables", size);
     }
   }

@@ -1,5 +1,8 @@
 #include "backends/cuda/channel.hpp"
 
+#include <chrono>
+#include <thread>
+
 namespace weft::cuda {
 
 Channel::Channel(const Context& context, StreamHandle queue) : context_(context), queue_(queue) {
@@ -29,7 +32,14 @@ void Channel::wait_for(StreamHandle stream) {
   const Current current(context_);
   const Api& api = context_.api;
   api.check(api.event_record(event_, stream), "record an event");
-  api.check(api.event_wait(event_), "finish queued work");
+  // Waking a thread takes as long as moving a batch does, so a short wait polls instead.
+  const auto until = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
+  Result result = api.event_query(event_);
+  for (; result == error_not_ready && std::chrono::steady_clock::now() < until;
+       result = api.event_query(event_)) {
+    std::this_thread::yield();
+  }
+  api.check(result == error_not_ready ? api.event_wait(event_) : result, "finish queued work");
 }
 
 }  // namespace weft::cuda

@@ -199,7 +199,15 @@ Value apply_function(Context& context, const Expression& call, Arguments argumen
           call.location};
 }
 
-enum class Callee : std::uint8_t { function, constructor, builtin, texture, tile, special, message };
+enum class Callee : std::uint8_t {
+  function,
+  constructor,
+  builtin,
+  texture,
+  tile,
+  special,
+  message
+};
 
 Callee callee_of(Context& context, const Expression& call) {
   if (call.target != nullptr) {
