@@ -115,7 +115,9 @@ def test_memory_caps_the_device(weft: Weft) -> None:
     values = weft.values(a=np.ones(50_000, np.float32))
     assert weft("eval", "sum(a)", *values, "--memory", "1.5M").stdout == "50000.0\n"
     assert weft("eval", "sum(a)", *values, "--memory", "64KiB").stdout == "50000.0\n"
-    assert "1024" in weft.refusal("eval", "a + 1", "a=f32[9,9,9,9]", "-o", "b.npy", "--memory", "1K")
+    assert "1024" in weft.refusal(
+        "eval", "a + 1", "a=f32[9,9,9,9]", "-o", "b.npy", "--memory", "1K"
+    )
 
 
 @pytest.mark.parametrize("line", ["devices", "--version", "eval arange(5)"])

@@ -37,9 +37,7 @@ CASES = {
     - B[:, :-1, ::-2] * B[0, 0, 0],
     "transpose(a) + b[:, 0, 0]": A.T + B[:, 0, 0],
     "reshape(a, -1) + arange(22631)": A.ravel() + np.arange(A.size),
-    "take(b[0, 0] + 0, astype(abs(a) * 9, i32) % 53)": B[0, 0][
-        (abs(A) * 9).astype(np.int32) % 53
-    ],
+    "take(b[0, 0] + 0, astype(abs(a) * 9, i32) % 53)": B[0, 0][(abs(A) * 9).astype(np.int32) % 53],
     "sum((a - b)**2)": np.float32(((WIDE - B) ** 2).sum()),
     "sum(a, axis=0)": WIDE.sum(0).astype(np.float32),
     "sum(a, axis=2)": WIDE.sum(2).astype(np.float32),

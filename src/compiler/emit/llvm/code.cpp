@@ -40,7 +40,7 @@ std::string Form::text() const {
 }
 
 Operand literal(Form form, std::uint64_t bits) {
-  const Operand scalar{{form.element}, scalar_literal(form.element, bits)};
+  Operand scalar{{form.element}, scalar_literal(form.element, bits)};
   if (form.lanes == 0) return scalar;
   return {form, bits == 0 ? "zeroinitializer" : "splat (" + scalar.typed() + ")"};
 }

@@ -66,7 +66,8 @@ class Rehearsal {
       if (node->op == Op::store) {
         const Node* variable = node->operands[0];
         if (variable->op != Op::variable) continue;
-        if ((known_[variable] = known(node->operands[1]))) counters.insert(variable);
+        known_[variable] = known(node->operands[1]);
+        if (known_[variable]) counters.insert(variable);
       } else if (node->op == Op::if_ && known(node->operands[0])) {
         has_test_ |= only_breaks(node->blocks[0]) || only_breaks(node->blocks[1]);
         if (!run(node->blocks[*known(node->operands[0]) != 0 ? 0 : 1])) return false;
