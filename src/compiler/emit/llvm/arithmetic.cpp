@@ -31,8 +31,12 @@ Operand comparison(Code& code, Op op, Scalar scalar, Operands in) {
 // enough. LLVM multiplies where the divisor is a constant.
 Operand division(Code& code, Op op, bool is_signed, const Operand& a, const Operand& b) {
   if (a.form.lanes == 0 || b.is_literal() || a.form.element == Element::i64) {
-    return code.binary(formatted("{}{}", is_signed ? 's' : 'u', op == Op::divide ? "div" : "rem"),
-                       a, b);
+    const std::string name =
+        formatted("{}{}", is_signed ? 's' : 'u', op == Op::divide ? "div" : "rem");
+    Operand result = code.binary(name, a, b);
+    if (b.is_literal()) return result;
+    // Strength reduction would otherwise divide again inside each loop that uses the result.
+    return code.add(Instruction::Kind::pure, result.form, "freeze " + result.typed());
   }
   const std::string_view to_real = is_signed ? "sitofp" : "uitofp";
   const Operand dividend = code.cast(to_real, a, Element::f64);
