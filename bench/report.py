@@ -134,7 +134,7 @@ def report(out: Path, device_id: str, row_filter: str) -> int:
     print("\n".join([*lines[:40], totals]), flush=True)
 
     bench = ["bench", *([row_filter] if row_filter else []), "--device", device_id, "--json"]
-    right = run_weft(bench, out / "bench.json", 420)
+    right = run_weft(bench, out / "bench.json", 1500)
     text = markdown(devices[0], totals, load_list(out / "bench.json"))
     (out / "report.md").write_text(text)
     print(text)
