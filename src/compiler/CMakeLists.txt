@@ -8,3 +8,8 @@ if(WEFT_GLSLANG_LIBRARIES)
 endif()
 weft_embed(weft_compiler weft::emit::cuda_prelude_files "${CMAKE_CURRENT_SOURCE_DIR}/emit/cuda/prelude/*.cuh")
 weft_embed(weft_compiler weft::math::library_files "${CMAKE_CURRENT_SOURCE_DIR}/math/*.wgsl")
+
+if(NOT MSVC)
+  # glslang is built without type information, which UBSan's check of virtual calls would need.
+  set_source_files_properties(foreign/glsl.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()
