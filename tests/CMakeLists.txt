@@ -1,12 +1,14 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
+set(leak_options
+    "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp:print_suppressions=0")
+
 # weft_test_settings(TEST [NAME=VALUE...]) gives a CTest entry the environment that all share, and
 # makes any message from Vulkan's validation layer a failure.
 function(weft_test_settings name)
   set(environment RC_PARAMS=seed=1 "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
-                  WEFT_VULKAN_VALIDATE=1
-                  "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp" ${ARGN})
+                  WEFT_VULKAN_VALIDATE=1 "${leak_options}" ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}"
                                           FAIL_REGULAR_EXPRESSION "Vulkan validation: ")
 endfunction()

@@ -18,6 +18,7 @@ foreach(file IN LISTS files)
   string(REGEX REPLACE ".*/test_(.*)\\.py" "cli_\\1" name "${file}")
   add_test(NAME ${name} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
            COMMAND "${WEFT_PYTHON}" -m pytest -q -rpfEs --color=no -p no:cacheprovider "${file}")
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT
-    "WEFT_PROGRAM=$<TARGET_FILE:weft_program>;WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+  set(environment "WEFT_PROGRAM=$<TARGET_FILE:weft_program>"
+                  "WEFT_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache" "${leak_options}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}")
 endforeach()

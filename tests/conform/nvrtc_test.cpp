@@ -99,7 +99,7 @@ TEST_F(Sm90, EveryKernelOfTheArrayCasesCompiles) {
   const Device device = open_device("cpu");
   run_cases(device, array_cases(), "", [](const std::string&) {});
   for (const arrays::KernelSource& source : arrays::known_sources(device)) {
-    add(source.file, source.text, {.file = source.file});
+    add(source.file, source.text, {.entry = source.entry, .file = source.file});
   }
   expect_all_compile(100);
 }

@@ -66,7 +66,7 @@ TEST(Spirv, EveryKernelOfTheArrayCasesIsValidInBothModes) {
   EXPECT_GE(sources.size(), 100U);
   for (const arrays::KernelSource& source : sources) {
     for (const emit::SpirvOptions& options : {exported, capable}) {
-      expect_valid(source.file, source.text, {.file = source.file}, options);
+      expect_valid(source.file, source.text, {.entry = source.entry, .file = source.file}, options);
     }
   }
 }
