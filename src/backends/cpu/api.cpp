@@ -43,18 +43,16 @@ bool is_at_built_path() {
   return !environment("WEFT_LLVM_LIBRARY") && std::filesystem::exists(WEFT_LLVM_PATH, ignored);
 }
 
-#define WEFT_LLVM_FUNCTIONS(X)                                                                    \
-  X(ContextCreate)                                                                                \
-  X(ContextDispose)                                                                               \
-  X(ContextSetDiagnosticHandler)                                                                  \
-  X(GetDiagInfoSeverity)                                                                          \
-  X(GetDiagInfoDescription)                                                                       \
-  X(CreateMemoryBufferWithMemoryRange) X(ParseIRInContext) X(DisposeMessage) X(VerifyModule)      \
-      X(SetTarget) X(GetTargetFromTriple) X(CreateTargetMachine) X(CreateTargetDataLayout)        \
-          X(DisposeTargetData) X(SetModuleDataLayout) X(CreatePassBuilderOptions)                 \
-              X(DisposePassBuilderOptions) X(RunPasses) X(GetErrorMessage) X(DisposeErrorMessage) \
-                  X(TargetMachineEmitToMemoryBuffer) X(GetBufferStart) X(GetBufferSize)           \
-                      X(DisposeMemoryBuffer) X(GetVersion)
+// clang-format off
+#define WEFT_LLVM_FUNCTIONS(X) \
+  X(ContextCreate) X(ContextDispose) X(ContextSetDiagnosticHandler) X(GetDiagInfoSeverity) \
+  X(GetDiagInfoDescription) X(CreateMemoryBufferWithMemoryRange) X(ParseIRInContext) \
+  X(DisposeMessage) X(VerifyModule) X(SetTarget) X(GetTargetFromTriple) X(CreateTargetMachine) \
+  X(CreateTargetDataLayout) X(DisposeTargetData) X(SetModuleDataLayout) \
+  X(CreatePassBuilderOptions) X(DisposePassBuilderOptions) X(RunPasses) X(GetErrorMessage) \
+  X(DisposeErrorMessage) X(TargetMachineEmitToMemoryBuffer) X(GetBufferStart) X(GetBufferSize) \
+  X(DisposeMemoryBuffer) X(GetVersion)
+// clang-format on
 
 // Set before LLVM destroys its globals, after which it must not be called.
 std::atomic<bool> is_exiting = false;
