@@ -88,7 +88,9 @@ def test_host_memory_is_flat_when_the_input_grows_tenfold(weft: Weft) -> None:
     def resident_megabytes(count: int) -> float:
         np.lib.format.open_memmap(weft.folder / "a.npy", "w+", np.float32, (count,)).flush()
         words = ["eval", "a - max(a)", "a=a.npy", "-o", "b.npy", "--memory=4M", "--device=cpu"]
-        child = subprocess.Popen([PROGRAM, *words], cwd=weft.folder)
+        # AddressSanitizer would hold on to what is freed.
+        environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}
+        child = subprocess.Popen([PROGRAM, *words], cwd=weft.folder, env=environment)
         _, status, usage = os.wait4(child.pid, 0)
         assert status == 0
         return usage.ru_maxrss / 1024
