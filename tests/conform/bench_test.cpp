@@ -16,8 +16,8 @@ using testing::HasSubstr;
 using testing::Not;
 
 TEST(Bench, MeasuresEveryRowOnTheCpu) {
-  const CommandResult run =
-      run_command({{WEFT_PROGRAM, "bench", "--device", "cpu", "--json"}, {"WEFT_BENCH_SMALL=1"}});
+  const CommandResult run = run_command(
+      {{WEFT_PROGRAM, "bench", "--device", "cpu", "--json"}, {"WEFT_BENCH_SMALL=1"}, 600});
   EXPECT_EQ(run.failure, "");
   EXPECT_THAT(run.output, Not(HasSubstr("null")));
   for (const char* name : {"copy", "a + b", "logsumexp", "column sums", "nbody", "matmul",
@@ -110,7 +110,8 @@ TEST(Report, HasATableAndTheConformanceTotals) {
     printf '#!/bin/sh\n[ $1 = conform ] && set -- "$@" kernel/division\nexec %s "$@"\n' "$2" \
       > "$1/weft" && chmod +x "$1/weft" &&
     WEFT_BENCH_SMALL=1 "$1/report" --device cpu --filter stencil -o "$1/out")";
-  EXPECT_EQ(run_command({{"sh", "-c", script, "sh", folder.path(), WEFT_PROGRAM}}).failure, "");
+  EXPECT_EQ(run_command({{"sh", "-c", script, "sh", folder.path(), WEFT_PROGRAM}, {}, 600}).failure,
+            "");
   const std::string page = read_file(folder.path() + "/out/report.md");
   EXPECT_THAT(page, HasSubstr("Conformance: 1 passed, 0 failed, 0 skipped"));
   EXPECT_THAT(page, HasSubstr("| `kernel stencil 256^2` |"));
