@@ -10,6 +10,11 @@ function(weft_configure target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                            -ffp-contract=off $<$<BOOL:${WEFT_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+  if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    # Position-independent code may then inline, and the linker may drop what nothing calls.
+    target_compile_options(${target} PRIVATE -fno-semantic-interposition -ffunction-sections
+                                             -fdata-sections)
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # g++ 12 reports overlap in `"literal" + std::string`, where there is none, and
     # overflow in assigning a literal. Moving a std::variant looks to it like reading unset memory.

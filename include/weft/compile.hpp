@@ -34,9 +34,13 @@ Reflection reflect_source(std::string_view source, const KernelOptions& options 
 
 /// What `compile_source` can produce.
 enum class Target : std::uint8_t {
-  ir,     ///< Weft's IR after its passes, as text for people; the format may change.
-  cuda,   ///< CUDA C++ that needs no header.
-  spirv,  ///< The bytes of a SPIR-V 1.5 module for Vulkan 1.2, with descriptor bindings.
+  ir,      ///< Weft's IR after its passes, as text for people; the format may change.
+  cuda,    ///< CUDA C++ that needs no header.
+  spirv,   ///< The bytes of a SPIR-V 1.5 module for Vulkan 1.2, with descriptor bindings.
+  hip,     ///< HIP C++ that needs no header.
+  opencl,  ///< OpenCL C 1.2.
+  msl,     ///< The Metal Shading Language.
+  hlsl,    ///< HLSL for Direct3D 12.
 };
 
 /// One entry point as source or code for `target`.

@@ -112,6 +112,7 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
       lower(emit::cuda_tile_target(exported_architecture, options.fast_math));
       return cuda_source(*module, reflection);
     case Target::spirv: return spirv_bytes(*module, options);
+    default: break;
   }
   fail(ErrorCode::invalid_argument, "compile_source: {} is not a target", static_cast<int>(target));
 }

@@ -1,6 +1,6 @@
 weft_layer(device ON backends/cpu IF_BUILT backends/cuda backends/vulkan)
-target_compile_definitions(weft_device PUBLIC WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>
-                                              WEFT_WITH_VULKAN=$<BOOL:${WEFT_VULKAN}>)
+target_compile_definitions(weft_device PRIVATE WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>
+                                               WEFT_WITH_VULKAN=$<BOOL:${WEFT_VULKAN}>)
 
 # Cached kernels are only good for the code that compiled and saved them.
 set(globs "${PROJECT_SOURCE_DIR}/include/weft/reflection.hpp"
