@@ -22,3 +22,5 @@ if(TARGET example_shaders)
   weft_test_settings(shader_example)
   set_tests_properties(shader_example PROPERTIES PASS_REGULAR_EXPRESSION "is at 5\\.04[0-9]* m")
 endif()
+set_source_files_properties(arguments_test.cpp PROPERTIES
+                            COMPILE_DEFINITIONS WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>)
