@@ -23,7 +23,7 @@ std::string Names::claim(std::string_view wanted) {
     }
   }
   if (stem.ends_with('_')) stem.pop_back();
-  if (stem.empty() || !is_letter(stem[0])) stem.insert(0, "n");
+  if (stem.empty() || !is_letter(stem[0])) stem.insert(stem.begin(), 'n');
   std::string name = stem + '_';
   unsigned& repeats = claims_[name];
   if (repeats == 0) {
