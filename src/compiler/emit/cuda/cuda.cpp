@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "compiler/emit/c/cpp_types.hpp"
 #include "compiler/emit/c/printer.hpp"
 #include "compiler/emit/cuda/lanes.hpp"
 #include "compiler/emit/cuda/prelude.hpp"
 #include "compiler/emit/cuda/scalars.hpp"
 #include "compiler/emit/cuda/tiles.hpp"
-#include "compiler/emit/cuda/types.hpp"
 #include "compiler/ir/tiles.hpp"
 
 namespace weft::emit {
@@ -27,7 +27,11 @@ constexpr std::uint32_t warp_size = cuda_warp_size;
 class CudaPrinter final : Printer {
  public:
   CudaPrinter(const Module& module, const CudaOptions& options)
-      : Printer(module), options_(options), types_(names_), lanes_(module), tiles_(module) {
+      : Printer(module),
+        options_(options),
+        types_(names_, cuda_literal),
+        lanes_(module),
+        tiles_(module) {
     walk(module, [&](const Node& node) {
       if (writes_memory(node.op)) written_.insert(root_of(node.operands[0]));
       const Family family = family_of(node.op);
@@ -242,8 +246,8 @@ class CudaPrinter final : Printer {
     const Type* base = node.operands[0]->type;
     const Type& type = base->is_pointer() ? *base->element : *base;
     if (type.is(Type::Kind::structure)) return types_.member(type, operands[0], node.literals[0]);
-    return CudaTypes::element(
-        type, operands[0], operands.size() > 1 ? operands[1] : formatted("{}", node.literals[0]));
+    return CppTypes::element(type, operands[0],
+                             operands.size() > 1 ? operands[1] : formatted("{}", node.literals[0]));
   }
 
   std::string type_name(const Type& type) override { return types_.name(type); }
@@ -303,7 +307,7 @@ class CudaPrinter final : Printer {
   void after(const Node& owner) override { print_if_any(lanes_.after(owner)); }
 
   const CudaOptions& options_;
-  CudaTypes types_;
+  CppTypes types_;
   LaneTracker lanes_;
   CudaTiles tiles_;
   std::unordered_set<const Node*> written_;

@@ -1,14 +1,11 @@
 #pragma once
 
 #include "compiler/ir/module.hpp"
+#include "compiler/passes/legalize.hpp"
 
 namespace weft::spirv {
 
-/// Rewrites what Vulkan lacks or leaves undefined, in a module that has been through
-/// `passes::lower`. Afterwards bf16 is only moved, f16 has only its exact operations, bits are
-/// counted in u32, there is no signed remainder, and every conversion has an instruction that
-/// rounds as `Op::convert` does.
-void legalize(ir::Module& module);
+using passes::legalize;
 
 /// NVIDIA's driver narrows the count of a widened 8- or 16-bit integer's bits, and then counts what
 /// lies above it in its register too. Counting with the top bit set prevents that. Runs last.

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "compiler/emit/c/names.hpp"
@@ -9,10 +12,18 @@
 
 namespace weft::emit {
 
-/// Spells types and their values in CUDA C++, with WGSL's layout.
-class CudaTypes {
+/// Spells types and their values with WGSL's layout, in a dialect of C++ whose prelude defines
+/// WGSL's names for scalars and the templates `vec`, `padded` and `array`.
+class CppTypes {
  public:
-  explicit CudaTypes(Names& names) : names_(names) {}
+  /// An expression for the scalar with these bits.
+  using Literal = std::function<std::string(ir::Scalar, ir::Bits)>;
+  /// The name of an atomic, texture or sampler type.
+  using Opaque = std::function<std::string(const ir::Type&)>;
+
+  /// Without `opaque`, an atomic is spelled as its scalar.
+  CppTypes(Names& names, Literal literal, Opaque opaque = {})
+      : names_(names), literal_(std::move(literal)), opaque_(std::move(opaque)) {}
 
   /// The type's name. A structure is declared when it is first named.
   const std::string& name(const ir::Type& type);
@@ -24,8 +35,10 @@ class CudaTypes {
   std::string constant(const ir::Type& type, const ir::Bits* leaves);
   /// Element `index` of `base`, a vector, matrix or array. A runtime-sized array is a pointer.
   static std::string element(const ir::Type& type, const std::string& base, std::string_view index);
-  /// Member `number` of the structure `base`.
-  std::string member(const ir::Type& type, const std::string& base, std::uint64_t number);
+  /// Member `number` of the structure `base`. `space` is what qualifies a pointer into `base`, with
+  /// a blank after it.
+  std::string member(const ir::Type& type, const std::string& base, std::uint64_t number,
+                     std::string_view space = "");
 
   /// The declarations of the structures named so far.
   const std::string& declarations() const { return declarations_; }
@@ -40,6 +53,8 @@ class CudaTypes {
   std::string declare(const ir::Type& type);
 
   Names& names_;
+  Literal literal_;
+  Opaque opaque_;
   std::unordered_map<const ir::Type*, std::string> spellings_;
   std::unordered_map<const ir::Type*, std::vector<Field>> fields_;
   std::string declarations_;

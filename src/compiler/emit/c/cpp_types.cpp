@@ -1,11 +1,10 @@
-#include "compiler/emit/cuda/types.hpp"
+#include "compiler/emit/c/cpp_types.hpp"
 
 #include <algorithm>
 
 #include "base/format.hpp"
 #include "base/rounding.hpp"
 #include "compiler/emit/c/printer.hpp"
-#include "compiler/emit/cuda/scalars.hpp"
 
 namespace weft::emit {
 
@@ -19,18 +18,18 @@ std::uint64_t alignment_of(const Type& type) { return std::min(type.align, wides
 
 }  // namespace
 
-const std::string& CudaTypes::name(const Type& type) {
+const std::string& CppTypes::name(const Type& type) {
   if (const auto known = spellings_.find(&type); known != spellings_.end()) return known->second;
   std::string spelling = spell(type);
   return spellings_[&type] = std::move(spelling);
 }
 
-std::string CudaTypes::slot(const Type& sequence) {
+std::string CppTypes::slot(const Type& sequence) {
   return is_padded(sequence) ? formatted("padded<{}>", name_of(sequence.element->scalar))
                              : name(*sequence.element);
 }
 
-std::string CudaTypes::spell(const Type& type) {
+std::string CppTypes::spell(const Type& type) {
   switch (type.kind) {
     case Type::Kind::none: return "void";
     case Type::Kind::vector: return formatted("vec<{}, {}>", name_of(type.scalar), type.count);
@@ -38,13 +37,14 @@ std::string CudaTypes::spell(const Type& type) {
     case Type::Kind::array: return formatted("array<{}, {}>", slot(type), type.count);
     case Type::Kind::structure: return declare(type);
     case Type::Kind::pointer: return name(*type.element) + "&";
-    default: return std::string(name_of(type.scalar));
+    default:
+      return opaque_ && !type.is_scalar() ? opaque_(type) : std::string(name_of(type.scalar));
   }
 }
 
 // Padding is spelled out only where alignment alone would put a member too early. A runtime-sized
 // array is left out, and `member` reaches it by its offset.
-std::string CudaTypes::declare(const Type& type) {
+std::string CppTypes::declare(const Type& type) {
   Names member_names;
   std::vector<Field> fields;
   std::string body;
@@ -70,7 +70,7 @@ std::string CudaTypes::declare(const Type& type) {
   return identifier;
 }
 
-std::string CudaTypes::composite(const Type& type, std::vector<std::string> parts) {
+std::string CppTypes::composite(const Type& type, std::vector<std::string> parts) {
   const std::string& spelling = name(type);
   const bool is_structure = type.is(Type::Kind::structure);
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -82,8 +82,8 @@ std::string CudaTypes::composite(const Type& type, std::vector<std::string> part
                       : formatted("{}{{{{{}}}}}", spelling, list);
 }
 
-std::string CudaTypes::constant(const Type& type, const Bits* leaves) {
-  if (type.is_scalar()) return cuda_literal(type.scalar, leaves == nullptr ? 0 : *leaves);
+std::string CppTypes::constant(const Type& type, const Bits* leaves) {
+  if (type.is_scalar()) return literal_(type.scalar, leaves == nullptr ? 0 : *leaves);
   if (leaves == nullptr) return name(type) + "{}";
   std::vector<std::string> parts(type.count);
   for (std::size_t i = 0; i < parts.size(); ++i) {
@@ -93,15 +93,17 @@ std::string CudaTypes::constant(const Type& type, const Bits* leaves) {
   return composite(type, std::move(parts));
 }
 
-std::string CudaTypes::element(const Type& type, const std::string& base, std::string_view index) {
+std::string CppTypes::element(const Type& type, const std::string& base, std::string_view index) {
   return formatted("{}{}[{}]{}", base, type.is_runtime_array() ? "" : ".at", bare(index),
                    is_padded(type) ? ".value" : "");
 }
 
-std::string CudaTypes::member(const Type& type, const std::string& base, std::uint64_t number) {
+std::string CppTypes::member(const Type& type, const std::string& base, std::uint64_t number,
+                             std::string_view space) {
   const Member& member = type.members[number];
   if (member.type->is_runtime_array()) {
-    return formatted("(({}*)((u8*)&{} + {}))", slot(*member.type), base, member.offset);
+    return formatted("(({0}{1}*)(({0}u8*)&{2} + {3}))", space, slot(*member.type), base,
+                     member.offset);
   }
   name(type);
   return formatted("{}.{}", base, fields_[&type][number].name);
