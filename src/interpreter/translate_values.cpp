@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "compiler/ir/subgroups.hpp"
 #include "interpreter/translator.hpp"
 
 namespace weft::interpreter {
@@ -11,26 +12,6 @@ using ir::Scalar;
 
 // A composite in more pieces than this is copied into one, which keeps translation linear.
 constexpr std::size_t max_pieces = 16;
-
-// The operation that a subgroup reduction or scan applies; `Op::constant` for other operations.
-Op combiner_of(Op op) {
-  switch (op) {
-    case Op::subgroup_add:
-    case Op::subgroup_exclusive_add:
-    case Op::subgroup_inclusive_add: return Op::add;
-    case Op::subgroup_mul:
-    case Op::subgroup_exclusive_mul:
-    case Op::subgroup_inclusive_mul: return Op::multiply;
-    case Op::subgroup_min: return Op::min;
-    case Op::subgroup_max: return Op::max;
-    case Op::subgroup_and:
-    case Op::subgroup_all: return Op::bit_and;
-    case Op::subgroup_or:
-    case Op::subgroup_any: return Op::bit_or;
-    case Op::subgroup_xor: return Op::bit_xor;
-    default: return Op::constant;
-  }
-}
 
 }  // namespace
 
@@ -225,7 +206,8 @@ Translator::Value Translator::builtin_value(const ir::Node& node) {
 Translator::Value Translator::subgroup(const ir::Node& node) {
   const Scalar type = node.type->scalar;
   Step step{.action = Action::subgroup, .op = node.op};
-  if (const Op combiner = combiner_of(node.op); combiner != Op::constant) {
+  if (node.op <= Op::subgroup_any) {
+    const Op combiner = ir::combining_step(node.op);
     step.function = function_for(combiner, type);
     step.c = assembler_.constant(ir::encode_integer(type, combiner == Op::multiply ? 1 : 0));
   }

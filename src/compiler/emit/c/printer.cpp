@@ -14,6 +14,14 @@ namespace {
 // A longer expression gets a line of its own, which keeps lines readable and nesting shallow.
 constexpr std::size_t max_inlined_length = 60;
 
+// Whether `block` has a `continue_` of the loop around it.
+bool continues(const Block& block) {
+  return std::ranges::any_of(block, [](const Node* node) {
+    return node->op == Op::continue_ ||
+           (node->op != Op::loop && std::ranges::any_of(node->blocks, continues));
+  });
+}
+
 }  // namespace
 
 std::string comma_separated(const std::vector<std::string>& parts) {
@@ -35,8 +43,8 @@ std::string_view bare(std::string_view expression) {
   return expression.substr(1, expression.size() - 2);
 }
 
-Printer::Printer(const Module& module)
-    : module_(module), texts_(module.node_count()), uses_(module.node_count()) {
+Printer::Printer(const Module& module, PrinterOptions options)
+    : module_(module), style_(options), texts_(module.node_count()), uses_(module.node_count()) {
   for (const Function* function : module.functions) {
     count_uses(function->body);
     find_globals(*function);
@@ -80,7 +88,7 @@ std::string Printer::identifier(const Node& value) {
 }
 
 void Printer::locate(Location where) {
-  if (where.line == 0) return;
+  if (where.line == 0 || !style_.line_directives) return;
   if (where.file != source_file_) counted_line_ = 0;
   source_file_ = where.file;
   source_line_ = where.line;
@@ -125,7 +133,8 @@ void Printer::print(const Block& block) {
 
 void Printer::print_variable(const Node& node) {
   const std::string type = type_name(*node.type->element);
-  const std::string initial = node.operands.empty() ? "{}" : text_of(*node.operands[0]);
+  const std::string initial =
+      node.operands.empty() ? zero(*node.type->element) : text_of(*node.operands[0]);
   define(node, identifier(node));
   line(formatted("{} {} = {};", type, texts_[node.id], bare(initial)));
 }
@@ -148,7 +157,7 @@ void Printer::print_value(const Node& node, const Block& block) {
                                    uses.block == &block && text.size() <= max_inlined_length;
   if (node.type->is_pointer() || reads_well_in_place) return define(node, std::move(text));
   const std::string type = type_name(*node.type);
-  if (!guard.empty()) text = formatted("{} ? {} : {}{{}}", guard, text, type);
+  if (!guard.empty()) text = formatted("{} ? {} : {}", guard, text, zero(*node.type));
   define(node, identifier(node));
   line(formatted("const {} {} = {};", type, texts_[node.id], bare(text)));
 }
@@ -188,6 +197,9 @@ void Printer::print_if(const Node& node) {
 // The body has braces of its own, so that a jump to the continuing part passes no declaration.
 void Printer::print_loop(const Node& node) {
   const bool has_continuing = !node.blocks[1].empty();
+  if (has_continuing && !style_.has_goto && continues(node.blocks[0])) {
+    return print_rotated_loop(node);
+  }
   loops_.push_back({&node});
   open("for (;;)");
   if (has_continuing) open("");
@@ -201,9 +213,21 @@ void Printer::print_loop(const Node& node) {
   loops_.pop_back();
 }
 
+// The continuing part starts each iteration but the first, so a plain `continue` reaches it.
+void Printer::print_rotated_loop(const Node& node) {
+  loops_.push_back({&node});
+  open(formatted("for (bool again{0} = false;; again{0} = true)", node.id));
+  open(formatted("if (again{})", node.id));
+  print_nested(node, 1);
+  close();
+  print_nested(node, 0);
+  close();
+  loops_.pop_back();
+}
+
 void Printer::print_continue() {
   Loop& loop = loops_.back();
-  loop.jumps_to_label = !loop.node->blocks[1].empty();
+  loop.jumps_to_label = style_.has_goto && !loop.node->blocks[1].empty();
   line(loop.jumps_to_label ? formatted("goto continuing{};", loop.node->id) : "continue;");
 }
 

@@ -10,6 +10,12 @@
 
 namespace weft::emit {
 
+/// Where the C-like languages differ in their statements.
+struct PrinterOptions {
+  bool has_goto = true;  ///< If not, a loop's continuing part is printed before its body.
+  bool line_directives = true;
+};
+
 /// Prints the bodies of a lowered module's functions in a C-like language, with `#line` directives
 /// that lead back to the source. A dialect derives from it, and supplies types, constants,
 /// operations and declarations.
@@ -20,7 +26,7 @@ class Printer {
   virtual ~Printer() = default;
 
  protected:
-  explicit Printer(const ir::Module& module);
+  explicit Printer(const ir::Module& module, PrinterOptions options = {});
 
   /// The dialect's name for a type.
   virtual std::string type_name(const ir::Type& type) = 0;
@@ -30,6 +36,9 @@ class Printer {
   /// blocks, given its operands' expressions. For a pointer, it is the place pointed at. Any
   /// expression can take a postfix operator without further parentheses.
   virtual std::string operation(const ir::Node& node, const std::vector<std::string>& operands) = 0;
+
+  /// An expression for the zero of a type; by default as C++ writes it.
+  virtual std::string zero(const ir::Type& type) { return type_name(type) + "{}"; }
 
   /// Hooks around an instruction that has blocks. `enter` runs before the statements of each.
   virtual void before(const ir::Node& /*owner*/) {}
@@ -79,9 +88,11 @@ class Printer {
   void print_nested(const ir::Node& owner, std::size_t block);
   void print_if(const ir::Node& node);
   void print_loop(const ir::Node& node);
+  void print_rotated_loop(const ir::Node& node);
   void print_switch(const ir::Node& node);
   void print_continue();
 
+  PrinterOptions style_;
   std::vector<std::string> texts_;
   std::vector<Uses> uses_;
   std::unordered_map<const ir::Function*, std::vector<const ir::Global*>> globals_;

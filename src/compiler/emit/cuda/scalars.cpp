@@ -1,11 +1,11 @@
 #include "compiler/emit/cuda/scalars.hpp"
 
-#include <cmath>
-
 #include "base/format.hpp"
 #include "compiler/emit/c/printer.hpp"
+#include "compiler/emit/c/scalars.hpp"
 #include "compiler/ir/ordering.hpp"
 #include "compiler/ir/scalar_ops.hpp"
+#include "compiler/ir/subgroups.hpp"
 
 namespace weft::emit {
 
@@ -13,35 +13,12 @@ using namespace ir;
 
 namespace {
 
-using Operands = std::vector<std::string>;
+class CudaSyntax final : public ScalarSyntax {
+  std::string from_bits(Scalar real, Bits bits) const override;
+  std::string function(Op op, Scalar scalar, const Operands& operands) const override;
+};
 
-bool is_comparison(Op op) { return op >= Op::equal && op <= Op::greater_equal; }
-
-std::string cast(Scalar to, std::string_view value) {
-  return formatted("{}({})", name_of(to), bare(value));
-}
-
-std::string call(std::string_view function, const Operands& operands) {
-  return formatted("{}({})", function, comma_separated(operands));
-}
-
-// The operator's spelling, or nothing if `op` is a function.
-std::string_view symbol_of(Op op) {
-  static constexpr std::string_view symbols[] = {"-", "~",  "+",  "-",  "*",  "/", "%",  "&", "|",
-                                                 "^", "<<", ">>", "==", "!=", "<", "<=", ">", ">="};
-  if (op > Op::greater_equal) return {};
-  return symbols[static_cast<std::size_t>(op) - static_cast<std::size_t>(Op::negate)];
-}
-
-std::string apply_operator(Op op, const Operands& in) {
-  return in.size() == 1 ? formatted("({}{})", symbol_of(op), in[0])
-                        : formatted("({} {} {})", in[0], symbol_of(op), in[1]);
-}
-
-std::string boolean_operation(Op op, const Operands& in) {
-  if (op == Op::bit_not) return formatted("(!{})", in[0]);
-  return is_comparison(op) ? apply_operator(op, in) : cast(Scalar::boolean, apply_operator(op, in));
-}
+std::string cast(Scalar to, std::string_view value) { return CudaSyntax().cast(to, value); }
 
 std::string bit_operation(Op op, Scalar scalar, const std::string& value) {
   const std::uint32_t bits = bit_width(scalar);
@@ -54,98 +31,45 @@ std::string bit_operation(Op op, Scalar scalar, const std::string& value) {
   return cast(scalar, formatted("__clz{}({}) - {}", suffix, word, spare));
 }
 
-std::string integer_operation(Op op, Scalar scalar, Operands in) {
-  const Scalar word = bit_width(scalar) == 64 ? Scalar::u64 : Scalar::u32;
-  switch (op) {
-    case Op::abs:
-      if (!is_signed(scalar)) return in[0];
-      return formatted("({} < 0 ? {} : {})", in[0], integer_operation(Op::negate, scalar, in),
-                       in[0]);
-    case Op::min:
-    case Op::max: return cast(scalar, call(name_of(op), in));
-    case Op::negate:
-    case Op::add:
-    case Op::subtract:
-    case Op::multiply:
-    case Op::shift_left:
-      // C++ leaves signed overflow undefined, and promotes narrow types to a signed one.
-      if (scalar == word) return apply_operator(op, in);
-      for (std::string& operand : in) operand = cast(word, operand);
-      return cast(scalar, apply_operator(op, in));
-    default: break;
-  }
-  if (symbol_of(op).empty()) return bit_operation(op, scalar, in[0]);
-  const std::string text = apply_operator(op, in);
-  return bit_width(scalar) < 32 && !is_comparison(op) ? cast(scalar, text) : text;
-}
-
-std::string_view function_of(Op op) {
-  switch (op) {
-    case Op::remainder: return "fmod";
-    case Op::abs: return "fabs";
-    case Op::min: return "fmin";
-    case Op::max: return "fmax";
-    case Op::round: return "rint";
-    case Op::inverse_sqrt: return "rsqrt";
-    default: return name_of(op);
-  }
-}
-
 std::string real_operation(Op op, Scalar scalar, const Operands& in) {
-  if (scalar == Scalar::f32 && op == Op::sin) return call("sine<0>", in);
-  if (scalar == Scalar::f32 && op == Op::cos) return call("sine<1>", in);
-  if (op == Op::frexp_fraction) return call("fraction_of", in);
-  if (op == Op::frexp_exponent) return call("exponent_of", in);
-  if (op != Op::remainder && !symbol_of(op).empty()) return apply_operator(op, in);
-  return call(formatted("{}{}", function_of(op), scalar == Scalar::f32 ? "f" : ""), in);
+  if (scalar == Scalar::f32 && op == Op::sin) return call_of("sine<0>", in);
+  if (scalar == Scalar::f32 && op == Op::cos) return call_of("sine<1>", in);
+  if (op == Op::frexp_fraction) return call_of("fraction_of", in);
+  if (op == Op::frexp_exponent) return call_of("exponent_of", in);
+  if (has_operator(op, scalar)) return apply_operator(op, in);
+  return call_of(formatted("{}{}", math_function(op), scalar == Scalar::f32 ? "f" : ""), in);
 }
 
 std::string half_operation(Op op, Scalar scalar, Operands in) {
   if (scalar == Scalar::f16 && op >= Op::add && op <= Op::multiply) return apply_operator(op, in);
-  if (scalar == Scalar::f16 && op == Op::fma) return call("fused", in);
+  if (scalar == Scalar::f16 && op == Op::fma) return call_of("fused", in);
   for (std::size_t i = 0; i < (op == Op::ldexp ? 1 : in.size()); ++i)
-    in[i] = call("widen", {in[i]});
+    in[i] = call_of("widen", {in[i]});
   std::string wide = real_operation(op, Scalar::f32, in);
   if (is_comparison(op) || op == Op::frexp_exponent) return wide;
   return cuda_conversion(Scalar::f32, scalar, wide);
 }
 
-std::string real_literal(Scalar scalar, Bits bits) {
-  const double value = decode_real(scalar, bits);
-  const bool is_single = scalar == Scalar::f32;
-  if (!std::isfinite(value)) {
-    return formatted("as<{}>({:#x}{})", name_of(scalar), bits, is_single ? "u" : "ull");
-  }
-  std::string text =
-      is_single ? formatted("{}", static_cast<float>(value)) : formatted("{}", value);
-  if (text.find_first_of(".e") == std::string::npos) text += ".0";
-  if (is_single) text += 'f';
-  return std::signbit(value) ? formatted("({})", text) : text;
+std::string CudaSyntax::from_bits(Scalar real, Bits bits) const {
+  if (is_half(real)) return formatted("{}{{{:#x}}}", name_of(real), bits);
+  return formatted("as<{}>({:#x}{})", name_of(real), bits, real == Scalar::f32 ? "u" : "ull");
 }
 
-Op combining_step(Op op) {
-  switch (op) {
-    case Op::subgroup_mul:
-    case Op::subgroup_exclusive_mul:
-    case Op::subgroup_inclusive_mul: return Op::multiply;
-    case Op::subgroup_min: return Op::min;
-    case Op::subgroup_max: return Op::max;
-    case Op::subgroup_and: return Op::bit_and;
-    case Op::subgroup_or: return Op::bit_or;
-    case Op::subgroup_xor: return Op::bit_xor;
-    default: return Op::add;
-  }
+std::string CudaSyntax::function(Op op, Scalar scalar, const Operands& operands) const {
+  if (is_half(scalar)) return half_operation(op, scalar, operands);
+  if (is_float(scalar)) return real_operation(op, scalar, operands);
+  if (op == Op::min || op == Op::max) return cast(scalar, call_of(name_of(op), operands));
+  return bit_operation(op, scalar, operands[0]);
 }
 
 std::string subgroup_arithmetic(Op op, Scalar scalar, const std::string& value) {
   const Op step = combining_step(op);
   const std::string combine = formatted("[]({0} a, {0} b) {{ return {1}; }}", name_of(scalar),
                                         bare(cuda_arithmetic(step, scalar, {"a", "b"})));
-  if (op <= Op::subgroup_xor) return call("reduce", {"lanes", value, combine});
-  const bool inclusive = op == Op::subgroup_inclusive_add || op == Op::subgroup_inclusive_mul;
+  if (op <= Op::subgroup_xor) return call_of("reduce", {"lanes", value, combine});
   const std::string identity =
       cuda_literal(scalar, encode_integer(scalar, step == Op::add ? 0 : 1));
-  return call(formatted("scan<{}>", inclusive), {"lanes", value, identity, combine});
+  return call_of(formatted("scan<{}>", is_inclusive_scan(op)), {"lanes", value, identity, combine});
 }
 
 std::string relaxed_atomic(Op op, Scalar scalar, const std::string& result,
@@ -163,50 +87,32 @@ std::string relaxed_atomic(Op op, Scalar scalar, const std::string& result,
   const std::string place =
       word == type ? "&" + operands[0] : formatted("({}*)&{}", word, operands[0]);
   if (op == Op::atomic_compare_exchange) {
-    return call(formatted("compare_exchange<{}>", result), {place, operands[1], operands[2]});
+    return call_of(formatted("compare_exchange<{}>", result), {place, operands[1], operands[2]});
   }
   const std::string value =
       op == Op::atomic_sub ? cuda_arithmetic(Op::negate, scalar, {operands[1]}) : operands[1];
   const std::string_view function = adds                        ? "atomicAdd"
                                     : op == Op::atomic_exchange ? "atomicExch"
                                                                 : name_of(op);
-  if (word == type) return call(function, {place, value});
+  if (word == type) return call_of(function, {place, value});
   return formatted("as<{}>({}({}, as<{}>({})))", type, function, place, word, bare(value));
 }
 
 }  // namespace
 
-std::string cuda_literal(Scalar scalar, Bits bits) {
-  if (scalar == Scalar::boolean) return bits != 0 ? "true" : "false";
-  if (is_half(scalar)) return formatted("{}{{{:#x}}}", name_of(scalar), bits);
-  if (is_float(scalar)) return real_literal(scalar, bits);
-  const std::int64_t value = decode_integer(scalar, bits);
-  switch (scalar) {
-    case Scalar::u32: return formatted("{}u", bits);
-    case Scalar::u64: return formatted("{}ull", bits);
-    case Scalar::i64:
-      return value >= 0 ? formatted("{}ll", value) : formatted("i64({:#x}ull)", bits);
-    default:
-      return scalar == Scalar::i32 && value >= 0 ? formatted("{}", value)
-                                                 : formatted("{}({})", name_of(scalar), value);
-  }
-}
+std::string cuda_literal(Scalar scalar, Bits bits) { return CudaSyntax().literal(scalar, bits); }
 
 std::string cuda_arithmetic(Op op, Scalar scalar, const Operands& operands) {
-  if (op == Op::select) return formatted("({} ? {} : {})", operands[2], operands[1], operands[0]);
-  if (scalar == Scalar::boolean) return boolean_operation(op, operands);
-  if (is_integer(scalar)) return integer_operation(op, scalar, operands);
-  return is_half(scalar) ? half_operation(op, scalar, operands)
-                         : real_operation(op, scalar, operands);
+  return CudaSyntax().arithmetic(op, scalar, operands);
 }
 
 std::string cuda_conversion(Scalar from, Scalar to, const std::string& value) {
   if (from == to) return value;
-  if (is_half(from)) return cuda_conversion(Scalar::f32, to, call("widen", {value}));
+  if (is_half(from)) return cuda_conversion(Scalar::f32, to, call_of("widen", {value}));
   if (!is_half(to)) return cast(to, value);
   // An integer goes through a float that holds it exactly wherever the result could show it.
   const Scalar through = to == Scalar::bf16 && bit_width(from) > 16 ? Scalar::f64 : Scalar::f32;
-  return call(formatted("to_{}", name_of(to)), {is_float(from) ? value : cast(through, value)});
+  return call_of(formatted("to_{}", name_of(to)), {is_float(from) ? value : cast(through, value)});
 }
 
 std::string cuda_atomic(const Node& node, const std::string& result, Operands operands) {
@@ -214,21 +120,21 @@ std::string cuda_atomic(const Node& node, const std::string& result, Operands op
   const Ordering ordering = ordering_of(node);
   const bool for_grid = pointer.space == Space::storage;
   if (ordering != Ordering::relaxed && for_grid) {
-    if (node.op == Op::atomic_load) return call("load_ordered", operands);
-    if (node.op == Op::atomic_store) return call("store_ordered", operands);
+    if (node.op == Op::atomic_load) return call_of("load_ordered", operands);
+    if (node.op == Op::atomic_store) return call_of("store_ordered", operands);
   }
   const std::string fenced = formatted("ordered<{}>", for_grid);
-  if (releases(ordering)) operands.back() = call(fenced, {operands.back()});
+  if (releases(ordering)) operands.back() = call_of(fenced, {operands.back()});
   const std::string relaxed = relaxed_atomic(node.op, pointer.element->scalar, result, operands);
-  return acquires(ordering) ? call(fenced, {relaxed}) : relaxed;
+  return acquires(ordering) ? call_of(fenced, {relaxed}) : relaxed;
 }
 
 std::string cuda_subgroup(Op op, Scalar scalar, const Operands& operands) {
   if (op == Op::subgroup_elect) return "(own_lane() == __ffs(lanes) - 1)";
   const std::string& value = operands[0];
-  if (op <= Op::subgroup_inclusive_mul) return subgroup_arithmetic(op, scalar, value);
+  if (is_subgroup_arithmetic(op)) return subgroup_arithmetic(op, scalar, value);
   const auto move = [&](std::string_view function, const std::string& amount) {
-    return call(function, {"lanes", value, amount});
+    return call_of(function, {"lanes", value, amount});
   };
   switch (op) {
     case Op::subgroup_all: return formatted("bool(__all_sync(lanes, {}))", value);
