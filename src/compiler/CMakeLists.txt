@@ -8,6 +8,7 @@ if(WEFT_GLSLANG_LIBRARIES)
 endif()
 weft_embed(weft_compiler weft::emit::cuda_prelude_files "${CMAKE_CURRENT_SOURCE_DIR}/emit/cuda/prelude/*.cuh")
 weft_embed(weft_compiler weft::math::library_files "${CMAKE_CURRENT_SOURCE_DIR}/math/*.wgsl")
+weft_embed(weft_compiler weft::textures::library_files "${CMAKE_CURRENT_SOURCE_DIR}/textures/*.wgsl")
 
 if(NOT MSVC)
   # glslang is built without type information, which UBSan's check of virtual calls would need.

@@ -9,11 +9,13 @@
 #include "compiler/emit/spirv/spirv.hpp"
 #include "compiler/foreign/front_end.hpp"
 #include "compiler/ir/dump.hpp"
+#include "compiler/ir/texture_types.hpp"
 #include "compiler/language.hpp"
 #include "compiler/passes/expand_tables.hpp"
 #include "compiler/passes/lower.hpp"
 #include "compiler/reflect.hpp"
 #include "compiler/sources.hpp"
+#include "compiler/textures/lower_textures.hpp"
 #include "compiler/wgsl/front_end.hpp"
 
 namespace weft {
@@ -90,14 +92,14 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
   const std::unique_ptr<ir::Module> module = translate_source(whole, options);
   // This also refuses types too intricate for the passes to take apart.
   Reflection reflection = reflect(*module);
-  if (const std::string graphics = graphics_in(reflection);
-      target == Target::cuda && !graphics.empty()) {
-    fail_at(
-        module->source, module->entry().location,
-        formatted("'{}' {}, so it compiles to SPIR-V but not to CUDA", reflection.entry, graphics),
-        ErrorCode::unsupported);
-  }
   if (target == Target::cuda) {
+    if (reflection.stage != ShaderStage::compute) {
+      fail_at(module->source, module->entry().location,
+              formatted("'{}' is a {} shader, so it compiles to SPIR-V but not to CUDA",
+                        reflection.entry, ir::name_of(reflection.stage)),
+              ErrorCode::unsupported);
+    }
+    passes::lower_textures(*module);
     expand_declared_tables(*module, reflection);
     reflection = reflect(*module);
   }

@@ -39,20 +39,19 @@ def test_a_byte_order_mark_and_crlf_change_nothing(weft: Weft) -> None:
     assert spirv(weft, marked, "--entry", "shade") == spirv(weft, SHADER, "--entry", "shade")
 
 
-@pytest.mark.parametrize(
-    ("entry", "reason"),
-    [("shade", "'shade' is a fragment shader"), ("measure", "uses 'picture', a texture_2d<f32>")],
-)
-def test_devices_and_cuda_say_why_they_take_no_graphics(
-    weft: Weft, entry: str, reason: str
-) -> None:
+def test_devices_and_cuda_say_why_they_take_no_fragment_shader(weft: Weft) -> None:
     file = weft.write("s.wgsl", SHADER)
-    message = weft.refusal("run", file, "--entry", entry, "--groups", "1")
-    assert reason in message
-    assert "only compute kernels on buffers" in message
-    message = weft.refusal("compile", file, "--entry", entry, "--to", "cuda")
+    reason = "'shade' is a fragment shader"
+    assert reason in weft.refusal("run", file, "--entry", "shade", "--groups", "1")
+    message = weft.refusal("compile", file, "--entry", "shade", "--to", "cuda")
     assert message.startswith("s.wgsl:")
     assert reason in message
+
+
+def test_cuda_takes_a_texture_as_a_buffer_and_a_view(weft: Weft) -> None:
+    file = weft.write("s.wgsl", SHADER)
+    code = weft("compile", file, "--entry", "measure", "--to", "cuda").stdout
+    assert "picture_view" in code
 
 
 def test_a_kernel_runs_only_with_the_subgroup_size_that_it_asks_for(weft: Weft) -> None:

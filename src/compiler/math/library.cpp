@@ -60,55 +60,12 @@ bool has_function(Op op) {
          op == Op::frexp_exponent;
 }
 
-Function* Importer::function_for(Op op, Scalar real) {
+const Function& function_for(Op op, Scalar real) {
   const std::string name = formatted("{}_{}", name_of(op), name_of(real));
   const std::vector<Function*>& all = library_for(real).functions;
   const auto found = std::ranges::find(all, name, &Function::name);
   if (found == all.end()) fail(ErrorCode::internal, "the math library has no {}", name);
-  return copy(**found);
-}
-
-Function* Importer::copy(const Function& original) {
-  Function*& function = function_copies_[&original];
-  if (function != nullptr) return function;
-  function = module_.new_function();
-  function->name = original.name;
-  function->result = copy(*original.result);
-  function->parameters = copy(original.parameters);
-  function->body = copy(original.body);
-  functions_.push_back(function);
-  return function;
-}
-
-Block Importer::copy(const Block& original) {
-  Block nodes;
-  nodes.reserve(original.size());
-  for (const Node* node : original) nodes.push_back(copy(*node));
-  return nodes;
-}
-
-Node* Importer::copy(const Node& original) {
-  Node*& node = node_copies_[&original];
-  if (node != nullptr) return node;
-  node = module_.new_node(original.op, copy(*original.type));
-  node->name = original.name;
-  node->literals = original.literals;
-  node->operands = copy(original.operands);
-  if (original.guard != nullptr) node->guard = copy(*original.guard);
-  for (const Block& nested : original.blocks) node->blocks.push_back(copy(nested));
-  if (original.callee != nullptr) node->callee = copy(*original.callee);
-  return node;
-}
-
-const Type* Importer::copy(const Type& original) {
-  Types& types = module_.types;
-  switch (original.kind) {
-    case Type::Kind::none: return types.none();
-    case Type::Kind::scalar:
-    case Type::Kind::vector: return types.vector(original.scalar, original.width());
-    case Type::Kind::pointer: return types.pointer(original.space, copy(*original.element));
-    default: fail(ErrorCode::internal, "the math library cannot use {}", name_of(original));
-  }
+  return **found;
 }
 
 }  // namespace weft::math

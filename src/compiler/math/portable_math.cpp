@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compiler/ir/importer.hpp"
 #include "compiler/math/library.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/passes/rewrite.hpp"
@@ -25,13 +26,14 @@ bool is_replaced(const Node& node, const PortableMathOptions& options) {
   return is_float(scalar) && options.replaces(node.op, scalar);
 }
 
-Node* call_library(Builder& builder, math::Importer& importer, const Node& node) {
+Node* call_library(Builder& builder, Importer& importer, const Node& node) {
   const Scalar real = node.operands[0]->type->scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
   std::vector<Node*> arguments = node.operands;
   for (Node*& argument : arguments) {
     if (is_float(argument->type->scalar)) argument = builder.convert(argument, real);
   }
-  Node* result = builder.call(importer.function_for(node.op, real), std::move(arguments));
+  Node* result =
+      builder.call(importer.copy(math::function_for(node.op, real)), std::move(arguments));
   return builder.convert(result, node.type->scalar);
 }
 
@@ -51,7 +53,7 @@ void use_portable_math(Module& module, const PortableMathOptions& options) {
   }
   if (!any_node(module, [&](const Node& node) { return is_replaced(node, options); })) return;
   scalarize(module);
-  math::Importer importer(module);
+  Importer importer(module);
   rewrite(module, [&](Builder& builder, Node& node) {
     return is_replaced(node, options) ? call_library(builder, importer, node) : &node;
   });
