@@ -2,9 +2,9 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <csignal>
 #include <string_view>
 
+#include "base/console.hpp"
 #include "base/format.hpp"
 #include "cli/bench/bench.hpp"
 #include "cli/commands.hpp"
@@ -269,12 +269,10 @@ class CommandLine {
 }  // namespace
 
 int run_command_line(int argc, const char* const* argv) {
-  // A closed pipe or a file size limit then fails the write, which is reported and cleaned up.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
   set_notice_handler([](std::string_view message) { tell(formatted("weft: {}", message)); });
   try {
-    const int result = CommandLine().execute({argv + std::min(argc, 1), argv + argc});
+    const std::vector<std::string> words = start_console(argc, argv);
+    const int result = CommandLine().execute({words.begin() + std::min(argc, 1), words.end()});
     flush_output();
     return result;
   } catch (const std::exception& error) {

@@ -1,10 +1,9 @@
 #include "cli/job_watch.hpp"
 
-#include <unistd.h>
-
 #include <cstdio>
 #include <utility>
 
+#include "base/console.hpp"
 #include "base/format.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
@@ -37,7 +36,7 @@ void JobWatch::finish(const JobSummary& summary) {
 void JobWatch::show(const Progress& progress) {
   const auto now = std::chrono::steady_clock::now();
   if (!progress.total || (drawn_ && now - *drawn_ < std::chrono::milliseconds(100)) ||
-      ::isatty(STDERR_FILENO) == 0) {
+      !errors_go_to_terminal()) {
     return;
   }
   constexpr std::size_t width = 40;

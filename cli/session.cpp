@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <vector>
 
+#include "base/console.hpp"
 #include "base/format.hpp"
 #include "cli/console.hpp"
 #include "cli/job_watch.hpp"
@@ -69,7 +70,7 @@ Device device_in(ExecutionMode mode) {
 void apply_to_process(const ExecutorConfig& config) {
   if (config.cpu_threads) set_thread_count(*config.cpu_threads);
   if (!config.parallel_fallback) set_thread_count(1);
-  if (!config.shader_cache) ::setenv("WEFT_CACHE", "off", 1);
+  if (!config.shader_cache) set_environment("WEFT_CACHE", "off");
 }
 
 }  // namespace

@@ -1,19 +1,13 @@
 #include "base/spill.hpp"
 
-#include <fcntl.h>
-#include <sys/mman.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <system_error>
 
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "base/system.hpp"
 
 namespace weft {
 namespace {
@@ -44,41 +38,23 @@ struct CleanMappings {
 
 std::uintptr_t address_of(const std::byte* byte) { return reinterpret_cast<std::uintptr_t>(byte); }
 
-/// Reserves the blocks, since a full disk would otherwise be a signal. Gives an `errno`, or 0.
-int reserve(int descriptor, std::uint64_t size) {
-  struct statvfs disk{};
-  if (::fstatvfs(descriptor, &disk) == 0 && size / disk.f_frsize > disk.f_bavail) return ENOSPC;
-  return ::posix_fallocate(descriptor, 0, static_cast<off_t>(size));
-}
-
 }  // namespace
 
 std::shared_ptr<std::byte> allocate_spill(std::uint64_t size) {
   if (size <= most_on_heap) return {new std::byte[size], std::default_delete<std::byte[]>()};
-  const std::string folder =
-      environment("TMPDIR").value_or(::access("/var/tmp", W_OK) == 0 ? "/var/tmp" : "/tmp");
-  std::string path = folder + "/weft-XXXXXX";
-  const int descriptor = ::mkostemp(path.data(), O_CLOEXEC);
-  int error = descriptor < 0 ? errno : 0;
-  void* start = MAP_FAILED;
-  if (descriptor >= 0) {
-    ::unlink(path.c_str());
-    error = reserve(descriptor, size);
-    if (error == 0)
-      start = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    if (error == 0 && start == MAP_FAILED) error = errno;
-    ::close(descriptor);
-  }
-  if (error != 0) {
+  const std::string folder = system::spill_folder();
+  std::error_code error;
+  std::byte* const start = system::map_new_file(folder, size, error);
+  if (error) {
     fail(ErrorCode::out_of_memory,
          "out of memory for {} bytes, which cannot be kept in '{}' either ({}); TMPDIR names the "
          "folder",
-         size, folder, std::generic_category().message(error));
+         size, folder, error.message());
   }
-  note_clean_mapping({static_cast<std::byte*>(start), size});
-  return {static_cast<std::byte*>(start), [size](std::byte* mapping) {
+  note_clean_mapping({start, size});
+  return {start, [size](std::byte* mapping) {
             note_dirty_mapping(mapping);
-            ::munmap(mapping, size);
+            system::unmap_file(mapping, size);
           }};
 }
 
@@ -105,7 +81,7 @@ void forget_pages(std::span<const std::byte> bytes) {
   const std::uintptr_t start =
       std::max(found->second, first - std::min(first, first % largest_page + neighbourhood));
   const std::uintptr_t end = std::min(found->first, first + bytes.size() + neighbourhood);
-  ::madvise(reinterpret_cast<void*>(start), end - start, MADV_DONTNEED);
+  system::drop_pages(reinterpret_cast<std::byte*>(start), end - start);
 }
 
 }  // namespace weft

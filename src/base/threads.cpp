@@ -1,18 +1,16 @@
 #include "base/threads.hpp"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <csignal>
 #include <cstring>
 #include <exception>
 #include <mutex>
 #include <thread>
 
 #include "base/process.hpp"
+#include "base/system.hpp"
 #include "base/thread_limit.hpp"
 
 namespace weft {
@@ -109,16 +107,13 @@ class Pool {
   // Helpers take no signals, which are for the program's own threads.
   void start_helpers(unsigned count) noexcept {
     if (helpers_ >= count) return;
-    sigset_t all, before;
-    ::sigfillset(&all);
-    for (const int fault : {SIGBUS, SIGSEGV, SIGILL, SIGFPE}) ::sigdelset(&all, fault);
-    ::pthread_sigmask(SIG_BLOCK, &all, &before);
-    try {
-      for (; helpers_ < count; ++helpers_) std::thread(&Pool::help, this, helpers_).detach();
-    } catch (const std::exception&) {
-      helpers_ = count;  // The system has no more threads to give, so fewer do the work.
-    }
-    ::pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    system::without_signals([&] {
+      try {
+        for (; helpers_ < count; ++helpers_) std::thread(&Pool::help, this, helpers_).detach();
+      } catch (const std::exception&) {
+        helpers_ = count;  // The system has no more threads to give, so fewer do the work.
+      }
+    });
   }
 
   [[noreturn]] void help(unsigned number) {

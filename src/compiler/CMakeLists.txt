@@ -1,7 +1,11 @@
 weft_layer(compiler ON base)
 target_include_directories(weft_compiler SYSTEM PRIVATE
   $<TARGET_PROPERTY:SPIRV-Headers::SPIRV-Headers,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(weft_compiler PRIVATE ${WEFT_GLSLANG_LIBRARIES} SPIRV-Tools-opt)
+if(WEFT_SPIRV_TOOLS)
+  target_link_libraries(weft_compiler PRIVATE ${WEFT_GLSLANG_LIBRARIES} SPIRV-Tools-opt)
+  set_source_files_properties(foreign/tools.cpp foreign/binary.cpp
+                              PROPERTIES COMPILE_DEFINITIONS WEFT_WITH_SPIRV_TOOLS=1)
+endif()
 if(WEFT_GLSLANG_LIBRARIES)
   set_source_files_properties(foreign/glsl.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_WITH_GLSL=1)
   target_include_directories(weft_compiler SYSTEM PRIVATE "${WEFT_GLSLANG_INCLUDE}")

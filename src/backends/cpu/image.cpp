@@ -1,5 +1,9 @@
 #include "backends/cpu/image.hpp"
 
+#include "base/format.hpp"
+
+#if __has_include(<elf.h>)
+
 #include <elf.h>
 
 #include <algorithm>
@@ -7,7 +11,6 @@
 #include <optional>
 #include <vector>
 
-#include "base/format.hpp"
 #include "base/rounding.hpp"
 
 namespace weft::cpu {
@@ -122,3 +125,11 @@ class Linker {
 Image link_image(std::string_view object) { return Linker(object).link(); }
 
 }  // namespace weft::cpu
+
+#else
+
+weft::cpu::Image weft::cpu::link_image(std::string_view /*object*/) {
+  fail(ErrorCode::unsupported, "its machine code is linked only on systems that use ELF");
+}
+
+#endif

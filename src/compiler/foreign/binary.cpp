@@ -1,6 +1,8 @@
 #include "compiler/foreign/binary.hpp"
 
+#if WEFT_WITH_SPIRV_TOOLS
 #include <spirv-tools/libspirv.h>
+#endif
 
 #include <memory>
 #include <utility>
@@ -9,6 +11,8 @@
 
 namespace weft::foreign {
 namespace {
+
+#if WEFT_WITH_SPIRV_TOOLS
 
 spv_result_t append(void* list, const spv_parsed_instruction_t* parsed) {
   const int skipped = 1 + (parsed->type_id != 0 ? 1 : 0) + (parsed->result_id != 0 ? 1 : 0);
@@ -20,6 +24,23 @@ spv_result_t append(void* list, const spv_parsed_instruction_t* parsed) {
   static_cast<Instructions*>(list)->push_back(std::move(instruction));
   return SPV_SUCCESS;
 }
+
+Instructions parse(const Words& words, const std::string& file) {
+  const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(
+      spvContextCreate(SPV_ENV_VULKAN_1_3), spvContextDestroy);
+  Instructions all;
+  if (spvBinaryParse(context.get(), &all, words.data(), words.size(), nullptr, append, nullptr) !=
+      SPV_SUCCESS) {
+    fail(ErrorCode::invalid_source, "'{}' is not valid SPIR-V", file);
+  }
+  return all;
+}
+
+#else
+
+Instructions parse(const Words& /*words*/, const std::string& file) { refuse_without_tools(file); }
+
+#endif
 
 bool is_annotation(spv::Op op) {
   return (op >= spv::OpDecorate && op <= spv::OpGroupMemberDecorate) || op == spv::OpDecorateId ||
@@ -46,14 +67,7 @@ std::string Instruction::text(std::size_t first) const {
 
 Binary::Binary(const Words& words, std::string name)
     : file(std::move(name)), version(words.at(1)), generator_(words.at(2)), bound_(words.at(3)) {
-  const std::unique_ptr<spv_context_t, void (*)(spv_context)> context(
-      spvContextCreate(SPV_ENV_VULKAN_1_3), spvContextDestroy);
-  Instructions all;
-  if (spvBinaryParse(context.get(), &all, words.data(), words.size(), nullptr, append, nullptr) !=
-      SPV_SUCCESS) {
-    fail(ErrorCode::invalid_source, "'{}' is not valid SPIR-V", file);
-  }
-  for (Instruction& instruction : all) take(std::move(instruction));
+  for (Instruction& instruction : parse(words, file)) take(std::move(instruction));
 }
 
 void Binary::take(Instruction instruction) {

@@ -1,9 +1,11 @@
 #include "compiler/foreign/tools.hpp"
 
 #include <algorithm>
+#include <spirv/unified1/spirv.hpp>
+#if WEFT_WITH_SPIRV_TOOLS
 #include <spirv-tools/libspirv.hpp>
 #include <spirv-tools/optimizer.hpp>
-#include <spirv/unified1/spirv.hpp>
+#endif
 
 #include "base/format.hpp"
 #include "base/isolation.hpp"
@@ -13,26 +15,6 @@ namespace {
 
 constexpr std::size_t header_bytes = 20;
 constexpr std::size_t most_bytes = std::size_t{1} << 26;
-
-/// Keeps the first error in `fault`.
-spvtools::MessageConsumer keep_first(std::string& fault) {
-  return [&fault](spv_message_level_t level, const char*, const spv_position_t&, const char* text) {
-    if (level > SPV_MSG_ERROR || !fault.empty()) return;
-    fault = text;
-    fault.erase(fault.find_last_not_of('\n') + 1);
-  };
-}
-
-void validate_here(const Words& words, const std::string& file, int minor, std::string_view when) {
-  spvtools::SpirvTools tools(minor == 2 ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3);
-  std::string fault;
-  tools.SetMessageConsumer(keep_first(fault));
-  spvtools::ValidatorOptions options;
-  options.SetScalarBlockLayout(true);
-  if (tools.Validate(words.data(), words.size(), options)) return;
-  fail(ErrorCode::invalid_source, "'{}' is not valid for Vulkan 1.{}{}: {}", file, minor, when,
-       fault);
-}
 
 }  // namespace
 
@@ -68,6 +50,32 @@ std::string run_tool(std::string_view tool, const std::string& file, std::size_t
        outcome.failure,
        outcome.failure == "crashed" ? ", which is malformed or exceeds its limit on nesting" : "");
 }
+
+#if WEFT_WITH_SPIRV_TOOLS
+
+namespace {
+
+/// Keeps the first error in `fault`.
+spvtools::MessageConsumer keep_first(std::string& fault) {
+  return [&fault](spv_message_level_t level, const char*, const spv_position_t&, const char* text) {
+    if (level > SPV_MSG_ERROR || !fault.empty()) return;
+    fault = text;
+    fault.erase(fault.find_last_not_of('\n') + 1);
+  };
+}
+
+void validate_here(const Words& words, const std::string& file, int minor, std::string_view when) {
+  spvtools::SpirvTools tools(minor == 2 ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3);
+  std::string fault;
+  tools.SetMessageConsumer(keep_first(fault));
+  spvtools::ValidatorOptions options;
+  options.SetScalarBlockLayout(true);
+  if (tools.Validate(words.data(), words.size(), options)) return;
+  fail(ErrorCode::invalid_source, "'{}' is not valid for Vulkan 1.{}{}: {}", file, minor, when,
+       fault);
+}
+
+}  // namespace
 
 void validate(const Words& words, const std::string& file, int minor) {
   run_tool("SPIRV-Tools", file, 4 * words.size(), [&] {
@@ -119,5 +127,25 @@ std::string capability_name(std::uint32_t capability) {
   text.pop_back();
   return text.substr(text.rfind(' ') + 1);
 }
+
+#else
+
+void refuse_without_tools(const std::string& file) {
+  fail(ErrorCode::unsupported, "cannot read '{}': this Weft was built without SPIRV-Tools", file);
+}
+
+void validate(const Words& /*words*/, const std::string& file, int /*minor*/) {
+  refuse_without_tools(file);
+}
+
+Words freeze(const Words& /*words*/, const std::string& file) { refuse_without_tools(file); }
+
+std::string disassemble(const Words& /*words*/, const std::string& file) {
+  refuse_without_tools(file);
+}
+
+std::string capability_name(std::uint32_t capability) { return std::to_string(capability); }
+
+#endif
 
 }  // namespace weft::foreign

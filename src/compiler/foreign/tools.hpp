@@ -36,6 +36,9 @@ Words freeze(const Words& words, const std::string& file);
 /// The module as text; it need not be valid.
 std::string disassemble(const Words& words, const std::string& file);
 
+/// The error that those three give in a build without SPIRV-Tools, which alone defines this.
+[[noreturn]] void refuse_without_tools(const std::string& file);
+
 /// A capability's name in SPIR-V's grammar.
 std::string capability_name(std::uint32_t capability);
 
