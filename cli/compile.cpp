@@ -19,8 +19,9 @@ namespace {
 Target target_named(const std::string& name) {
   if (name == "spirv") return Target::spirv;
   if (name == "cuda") return Target::cuda;
+  if (name == "msl") return Target::msl;
   if (name == "ir") return Target::ir;
-  fail(ErrorCode::unsupported, "the target '{}' is not built in yet, only spirv, cuda and ir",
+  fail(ErrorCode::unsupported, "the target '{}' is not built in yet, only spirv, cuda, msl and ir",
        name);
 }
 

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "compiler/emit/cuda/cuda.hpp"
 #include "compiler/emit/cuda/tiles.hpp"
+#include "compiler/emit/msl/msl.hpp"
 #include "compiler/emit/spirv/spirv.hpp"
 #include "compiler/foreign/front_end.hpp"
 #include "compiler/ir/dump.hpp"
@@ -24,15 +25,18 @@ namespace {
 // Whose tensor cores exported CUDA uses: sm_80's instructions run on every later GPU.
 constexpr int exported_architecture = 80;
 
-// Only SPIR-V has arrays of bindings.
-void expand_declared_tables(ir::Module& module, const Reflection& reflection) {
+// Only SPIR-V has arrays of buffers.
+void expand_declared_tables(ir::Module& module, const Reflection& reflection,
+                            bool keeps_handles = false) {
   std::vector<std::uint32_t> sizes;
   for (const BindingInfo& binding : reflection.bindings) {
     constexpr std::uint32_t size_if_unstated = 16;
-    if (binding.array_count)
+    const bool is_handle =
+        binding.kind == BindingKind::texture || binding.kind == BindingKind::sampler;
+    if (binding.array_count && !(is_handle && keeps_handles))
       sizes.push_back(binding.array_count == 0U ? size_if_unstated : *binding.array_count);
   }
-  if (!sizes.empty()) passes::expand_tables(module, sizes);
+  if (!sizes.empty()) passes::expand_tables(module, sizes, keeps_handles);
 }
 
 // Kernel parameters are limited to 4 KiB in all, so uniforms past half of that are pointed to.
@@ -113,6 +117,10 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
     case Target::cuda:
       lower(emit::cuda_tile_target(exported_architecture, options.fast_math));
       return cuda_source(*module, reflection);
+    case Target::msl:
+      expand_declared_tables(*module, reflection, true);
+      return emit::msl(*module, {.unchecked = options.unchecked, .fast_math = options.fast_math})
+          .text;
     case Target::spirv: return spirv_bytes(*module, options);
     default: break;
   }

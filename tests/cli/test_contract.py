@@ -183,7 +183,7 @@ def test_a_failed_compile_leaves_its_output_as_it_was(weft: Weft) -> None:
 
 @pytest.mark.parametrize(
     "line",
-    [f"compile k.wgsl --entry first --to {to}" for to in ["hip", "opencl", "msl", "hlsl"]],
+    [f"compile k.wgsl --entry first --to {to}" for to in ["hip", "opencl", "hlsl"]],
 )
 def test_what_is_not_built_in_says_so(weft: Weft, line: str) -> None:
     weft.write(line.split()[1], KERNEL)

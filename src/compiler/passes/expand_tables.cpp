@@ -19,11 +19,12 @@ constexpr std::size_t most_new_nodes = 1 << 21;
 /// For each table, the globals that replace it.
 using Tables = std::unordered_map<const Node*, std::vector<Node*>>;
 
-Tables replace_globals(Module& module, std::span<const std::uint32_t> sizes) {
+Tables replace_globals(Module& module, std::span<const std::uint32_t> sizes, bool keeps_handles) {
   Tables tables;
   std::vector<Global> plain, elements;
   for (const Global& global : module.globals) {
-    if (!global.type()->is(Type::Kind::binding_array)) {
+    if (!global.type()->is(Type::Kind::binding_array) ||
+        (keeps_handles && global.space() == Space::handle)) {
       plain.push_back(global);
       continue;
     }
@@ -112,9 +113,9 @@ Node* expand(Builder& builder, const Node& node, std::size_t operand,
 
 }  // namespace
 
-void expand_tables(Module& module, std::span<const std::uint32_t> sizes) {
+void expand_tables(Module& module, std::span<const std::uint32_t> sizes, bool keeps_handles) {
   specialize_pointers(module);
-  const Tables tables = replace_globals(module, sizes);
+  const Tables tables = replace_globals(module, sizes, keeps_handles);
   const std::size_t first_node = module.node_count();
   const auto leads_into_table = [&](Node* operand) { return tables.contains(root_of(operand)); };
   rewrite(module, [&](Builder& builder, Node& node) -> Node* {

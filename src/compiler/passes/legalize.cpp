@@ -12,7 +12,8 @@ using namespace ir;
 
 class Legalizer {
  public:
-  explicit Legalizer(Builder& builder) : builder_(builder) {}
+  Legalizer(Builder& builder, const LegalizeOptions& options)
+      : builder_(builder), options_(options) {}
 
   Node* operator()(Node& node) const {
     if (node.op == Op::builtin_value && node.type->scalar == Scalar::u64) return long_id(node);
@@ -118,7 +119,8 @@ class Legalizer {
   }
 
   Term narrow(Term single, Scalar to) const {
-    if (to == Scalar::f16) return round_to_f16(single).as(to);
+    if (to == Scalar::f16)
+      return (options_.trusts_narrowing ? single : round_to_f16(single)).as(to);
     const Term bits = bitcast(single, Scalar::u32);
     const Term rounded = (bits + u32(0x7fff) + (bits >> u32(16) & u32(1))) >> u32(16);
     const Term is_nan = u32(0x7f800000) < (bits & u32(0x7fffffff));
@@ -162,12 +164,13 @@ class Legalizer {
   }
 
   Builder& builder_;
+  const LegalizeOptions& options_;
 };
 
 }  // namespace
 
-void legalize(Module& module) {
-  rewrite(module, [](Builder& builder, Node& node) { return Legalizer(builder)(node); });
+void legalize(Module& module, const LegalizeOptions& options) {
+  rewrite(module, [&](Builder& builder, Node& node) { return Legalizer(builder, options)(node); });
 }
 
 }  // namespace weft::passes

@@ -143,7 +143,7 @@ void Printer::print_value(const Node& node, const Block& block) {
   std::vector<std::string> operands;
   operands.reserve(node.operands.size());
   for (const Node* operand : node.operands) operands.push_back(text_of(*operand));
-  std::string text = node.op == Op::load ? operands[0]
+  std::string text = node.op == Op::load ? loaded(node, operands[0])
                      : node.op == Op::store
                          ? formatted("{} = {}", bare(operands[0]), bare(operands[1]))
                          : operation(node, operands);

@@ -40,6 +40,9 @@ class Printer {
   /// An expression for the zero of a type; by default as C++ writes it.
   virtual std::string zero(const ir::Type& type) { return type_name(type) + "{}"; }
 
+  /// The expression for a `load` from `place`.
+  virtual std::string loaded(const ir::Node& /*load*/, std::string place) { return place; }
+
   /// Hooks around an instruction that has blocks. `enter` runs before the statements of each.
   virtual void before(const ir::Node& /*owner*/) {}
   virtual void enter(const ir::Node& /*owner*/, std::size_t /*block*/) {}

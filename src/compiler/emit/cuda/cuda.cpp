@@ -1,13 +1,10 @@
 #include "compiler/emit/cuda/cuda.hpp"
 
 #include <algorithm>
-#include <map>
-#include <unordered_set>
 #include <utility>
 
 #include "base/format.hpp"
-#include "compiler/emit/c/cpp_types.hpp"
-#include "compiler/emit/c/printer.hpp"
+#include "compiler/emit/c/cpp_printer.hpp"
 #include "compiler/emit/cuda/lanes.hpp"
 #include "compiler/emit/cuda/prelude.hpp"
 #include "compiler/emit/cuda/scalars.hpp"
@@ -22,18 +19,14 @@ using namespace ir;
 constexpr std::uint64_t max_static_shared_bytes = 48 * 1024;
 constexpr std::uint32_t warp_size = cuda_warp_size;
 
-// CUDA has no module-scope variables that belong to one launch or one invocation, so the kernel
-// declares them all, and each function takes those that it uses as further parameters.
-class CudaPrinter final : Printer {
+class CudaPrinter final : CppPrinter {
  public:
   CudaPrinter(const Module& module, const CudaOptions& options)
-      : Printer(module),
+      : CppPrinter(module, {}, options.long_arrays, cuda_literal),
         options_(options),
-        types_(names_, cuda_literal),
         lanes_(module),
         tiles_(module) {
     walk(module, [&](const Node& node) {
-      if (writes_memory(node.op)) written_.insert(root_of(node.operands[0]));
       const Family family = family_of(node.op);
       synchronizes_ |= family == Family::atomic || family == Family::barrier;
     });
@@ -43,49 +36,42 @@ class CudaPrinter final : Printer {
     const std::string entry = names_.claim(module_.entry().name);
     name_globals();
     for (const Function* function : module_.functions) {
-      if (function != &module_.entry()) print_function(*function);
+      if (function == &module_.entry()) continue;
+      print_function(*function, "__device__ inline",
+                     lanes_.is_needed_in(*function) ? "u32 lanes" : "");
     }
     const std::uint64_t bytes = workgroup_bytes(module_);
     const std::uint64_t dynamic_bytes = bytes > max_static_shared_bytes ? bytes : 0;
     print_kernel(entry, dynamic_bytes != 0);
-    const std::string text = types_.declarations() + tables_ + tiles_.definitions() + code_;
+    const std::string text = declarations() + tiles_.definitions() + code_;
     return {cuda_prelude(text) + text, entry, dynamic_bytes};
   }
 
  private:
-  struct Variable {
-    std::string name;
-    bool is_pointer = false;
-  };
-
   void name_globals() {
     std::size_t binding = 0;
     for (const Global& global : module_.globals) {
-      Variable variable{names_.claim(global.pointer->name), global.space() == Space::storage};
+      bool is_pointer = global.space() == Space::storage;
       if (global.is_binding() && binding < options_.in_buffer.size()) {
-        variable.is_pointer |= options_.in_buffer[binding++];
+        is_pointer |= options_.in_buffer[binding++];
       }
-      const bool dereferences = variable.is_pointer && !global.type()->is_runtime_array();
-      define(*global.pointer, dereferences ? formatted("(*{})", variable.name) : variable.name);
-      variables_[global.pointer] = std::move(variable);
+      name_global(global, is_pointer);
     }
   }
-
-  std::string length_of(const Node* global) const { return variables_.at(global).name + "length"; }
 
   // A promise that nothing else reaches the memory lets loads move and use the read-only cache. It
   // would also let written values stay in registers across a barrier, so it is not made of those.
   bool is_unaliased(const Global& global) const {
-    return !options_.aliased && (!synchronizes_ || !written_.contains(global.pointer));
+    return !options_.aliased && (!synchronizes_ || !is_written(global));
   }
 
+  std::string parameter_for(const Global& global) override { return parameter_for(global, false); }
+
   std::string parameter_for(const Global& global, bool of_kernel) {
-    const Variable& variable = variables_.at(global.pointer);
-    const Type& type = *global.type();
-    const bool is_constant = global.is_binding() && !written_.contains(global.pointer);
+    const Variable& variable = variable_of(global);
+    const bool is_constant = global.is_binding() && !is_written(global);
     const std::string declared =
-        formatted("{}{}", is_constant ? "const " : "",
-                  type.is_runtime_array() ? types_.slot(type) : type_name(type));
+        formatted("{}{}", is_constant ? "const " : "", declared_type(global));
     if (!variable.is_pointer) {
       return formatted("{}{}{} {}", of_kernel ? "__grid_constant__ " : "", declared,
                        of_kernel ? "" : "&", variable.name);
@@ -93,27 +79,8 @@ class CudaPrinter final : Printer {
     std::string text =
         formatted("{}* {}{}", declared, of_kernel && is_unaliased(global) ? "__restrict__ " : "",
                   variable.name);
-    if (!ends_in_runtime_array(type)) return text;
-    return formatted("{}, {} {}", text, options_.long_arrays ? "u64" : "u32",
-                     length_of(global.pointer));
-  }
-
-  void print_function(const Function& function) {
-    std::vector<std::string> parameters;
-    for (const Node* parameter : function.parameters) {
-      define(*parameter, identifier(*parameter));
-      parameters.push_back(formatted("{} {}", type_name(*parameter->type), text_of(*parameter)));
-    }
-    for (const Global* global : globals_of(function))
-      parameters.push_back(parameter_for(*global, false));
-    if (lanes_.is_needed_in(function)) parameters.emplace_back("u32 lanes");
-    const std::string& name = functions_[&function] = names_.claim(function.name);
-    line("");
-    locate(function.location);
-    open(formatted("__device__ inline {} {}({})", type_name(*function.result), name,
-                   comma_separated(parameters)));
-    print(function.body);
-    close();
+    if (!ends_in_runtime_array(*global.type())) return text;
+    return formatted("{}, {} {}", text, length_type(), length_of(global.pointer));
   }
 
   void print_kernel(const std::string& name, bool has_dynamic_memory) {
@@ -145,10 +112,9 @@ class CudaPrinter final : Printer {
     for (const Global& global : module_.globals) {
       if (global.is_binding()) continue;
       const std::string type = type_name(*global.type());
-      const std::string& name = variables_.at(global.pointer).name;
+      const std::string& name = variable_of(global).name;
       if (global.space() == Space::private_) {
-        const Node* initial = global.initializer;
-        line(formatted("{} {} = {};", type, name, initial != nullptr ? text_of(*initial) : "{}"));
+        declare_private(global);
       } else if (has_dynamic_memory) {
         line(formatted("auto& {} = *({}*)&workgroup_memory[{}];", name, type, offset / 16));
         offset += workgroup_bytes(*global.type());
@@ -200,23 +166,6 @@ class CudaPrinter final : Printer {
                                          builtin_component(node, 2)});
   }
 
-  std::string call(const Node& node, std::vector<std::string> arguments) {
-    for (const Global* global : globals_of(*node.callee)) {
-      arguments.push_back(variables_.at(global->pointer).name);
-      if (ends_in_runtime_array(*global->type())) arguments.push_back(length_of(global->pointer));
-    }
-    if (lanes_.is_needed_in(*node.callee)) arguments.emplace_back("lanes");
-    return formatted("{}({})", functions_.at(node.callee), comma_separated(arguments));
-  }
-
-  std::string array_length(const Node& node) const {
-    std::string length = length_of(root_of(node.operands[0]));
-    const bool is_wide = node.type->scalar == Scalar::u64;
-    if (is_wide == options_.long_arrays) return length;
-    return is_wide ? formatted("u64({})", length)
-                   : formatted("u32(min({}, 0xffffffffull))", length);
-  }
-
   // The store does all of an asynchronous copy, and the load nothing.
   std::string copy(const Node& store) {
     const Node& load = *store.operands[2];
@@ -242,29 +191,7 @@ class CudaPrinter final : Printer {
                      comma_separated(operands));
   }
 
-  std::string part(const Node& node, const std::vector<std::string>& operands) {
-    const Type* base = node.operands[0]->type;
-    const Type& type = base->is_pointer() ? *base->element : *base;
-    if (type.is(Type::Kind::structure)) return types_.member(type, operands[0], node.literals[0]);
-    return CppTypes::element(type, operands[0],
-                             operands.size() > 1 ? operands[1] : formatted("{}", node.literals[0]));
-  }
-
-  std::string type_name(const Type& type) override { return types_.name(type); }
-
-  // An array becomes a table in memory, so that indexing it does not first build it.
-  std::string constant(const Node& node) override {
-    const Type& type = *node.type;
-    if (node.literals.empty()) return types_.constant(type, nullptr);
-    if (!type.is(Type::Kind::array)) return types_.constant(type, node.literals.data());
-    std::string& name = table_names_[{&type, node.literals}];
-    if (name.empty()) {
-      name = formatted("table{}", table_names_.size());
-      const std::string value = types_.constant(type, node.literals.data());
-      tables_ += formatted("__device__ constexpr auto {} = {};\n", name, value);
-    }
-    return name;
-  }
+  std::string table_head(const Type& /*type*/) override { return "__device__ constexpr auto"; }
 
   std::string operation(const Node& node, const std::vector<std::string>& operands) override {
     const Type& first = *(node.operands.empty() ? node.type : node.operands[0]->type);
@@ -278,7 +205,7 @@ class CudaPrinter final : Printer {
       default: break;
     }
     switch (node.op) {
-      case Op::call: return call(node, operands);
+      case Op::call: return call(node, operands, lanes_.is_needed_in(*node.callee) ? "lanes" : "");
       case Op::member:
       case Op::element:
       case Op::extract:
@@ -307,15 +234,9 @@ class CudaPrinter final : Printer {
   void after(const Node& owner) override { print_if_any(lanes_.after(owner)); }
 
   const CudaOptions& options_;
-  CppTypes types_;
   LaneTracker lanes_;
   CudaTiles tiles_;
-  std::unordered_set<const Node*> written_;
   bool synchronizes_ = false;
-  std::unordered_map<const Node*, Variable> variables_;
-  std::unordered_map<const Function*, std::string> functions_;
-  std::map<std::pair<const Type*, std::vector<Bits>>, std::string> table_names_;
-  std::string tables_;
 };
 
 }  // namespace
