@@ -71,20 +71,23 @@ std::string CppTypes::declare(const Type& type) {
 }
 
 std::string CppTypes::composite(const Type& type, std::vector<std::string> parts) {
-  const std::string& spelling = name(type);
+  name(type);
   const bool is_structure = type.is(Type::Kind::structure);
   for (std::size_t i = 0; i < parts.size(); ++i) {
-    if (is_structure && fields_[&type][i].follows_padding) parts[i] = "{}, " + parts[i];
+    if (is_structure && fields_[&type][i].follows_padding) parts[i] = "{0}, " + parts[i];
     if (!is_structure && is_padded(type)) parts[i] = "{" + parts[i] + "}";
   }
   const std::string list = comma_separated(parts);
-  return is_structure ? formatted("{}{{{}}}", spelling, list)
-                      : formatted("{}{{{{{}}}}}", spelling, list);
+  return braced(type, is_structure ? list : "{" + list + "}");
+}
+
+std::string CppTypes::braced(const Type& type, const std::string& list) {
+  return formatted("{}{{{}}}", name(type), list);
 }
 
 std::string CppTypes::constant(const Type& type, const Bits* leaves) {
   if (type.is_scalar()) return literal_(type.scalar, leaves == nullptr ? 0 : *leaves);
-  if (leaves == nullptr) return name(type) + "{}";
+  if (leaves == nullptr) return braced(type, "");
   std::vector<std::string> parts(type.count);
   for (std::size_t i = 0; i < parts.size(); ++i) {
     parts[i] = constant(*type.part(i), leaves);

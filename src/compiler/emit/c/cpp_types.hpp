@@ -24,11 +24,12 @@ class CppTypes {
   /// Without `opaque`, an atomic is spelled as its scalar.
   CppTypes(Names& names, Literal literal, Opaque opaque = {})
       : names_(names), literal_(std::move(literal)), opaque_(std::move(opaque)) {}
+  virtual ~CppTypes() = default;
 
   /// The type's name. A structure is declared when it is first named.
   const std::string& name(const ir::Type& type);
   /// The type of the slots of an array or matrix: its element's, padded if the stride is larger.
-  std::string slot(const ir::Type& sequence);
+  virtual std::string slot(const ir::Type& sequence);
   /// A value of a composite type, from expressions for its parts.
   std::string composite(const ir::Type& type, std::vector<std::string> parts);
   /// A constant, from the bits of its scalars; zero if `leaves` is null.
@@ -43,13 +44,20 @@ class CppTypes {
   /// The declarations of the structures named so far.
   const std::string& declarations() const { return declarations_; }
 
+ protected:
+  /// Makes the name of a type, once.
+  virtual std::string spell(const ir::Type& type);
+  /// The value of a composite type that has the initializers `list`; zero if that is empty.
+  virtual std::string braced(const ir::Type& type, const std::string& list);
+
+  std::string declarations_;
+
  private:
   struct Field {
     std::string name;
     bool follows_padding = false;
   };
 
-  std::string spell(const ir::Type& type);
   std::string declare(const ir::Type& type);
 
   Names& names_;
@@ -57,7 +65,6 @@ class CppTypes {
   Opaque opaque_;
   std::unordered_map<const ir::Type*, std::string> spellings_;
   std::unordered_map<const ir::Type*, std::vector<Field>> fields_;
-  std::string declarations_;
 };
 
 }  // namespace weft::emit

@@ -1,0 +1,7 @@
+find_path(WEFT_OPENCL_INCLUDE CL/cl.h)
+if(NOT WEFT_OPENCL_INCLUDE)
+  message(NOTICE "OpenCL's headers (opencl-c-headers) are missing, so that back end is left out")
+  return()
+endif()
+weft_layer(backends/opencl ON hal)
+target_include_directories(weft_backends_opencl SYSTEM PRIVATE "${WEFT_OPENCL_INCLUDE}")
