@@ -19,10 +19,11 @@ namespace {
 Target target_named(const std::string& name) {
   if (name == "spirv") return Target::spirv;
   if (name == "cuda") return Target::cuda;
+  if (name == "opencl") return Target::opencl;
   if (name == "msl") return Target::msl;
   if (name == "ir") return Target::ir;
-  fail(ErrorCode::unsupported, "the target '{}' is not built in yet, only spirv, cuda, msl and ir",
-       name);
+  fail(ErrorCode::unsupported,
+       "the target '{}' is not built in yet, only spirv, cuda, opencl, msl and ir", name);
 }
 
 void report_time(const std::function<void()>& translate) {

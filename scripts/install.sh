@@ -46,7 +46,8 @@ install_build_packages() {
     xxhash.h:libxxhash-dev gtest/gtest.h:libgtest-dev gmock/gmock.h:libgmock-dev \
     spirv/unified1/spirv.hpp:spirv-headers spirv-tools/libspirv.hpp:spirv-tools \
     glslang/SPIRV/GlslangToSpv.h:glslang-dev \
-    zlib.h:zlib1g-dev rapidcheck.h:librapidcheck-dev vulkan/vulkan_core.h:libvulkan-dev; do
+    zlib.h:zlib1g-dev rapidcheck.h:librapidcheck-dev vulkan/vulkan_core.h:libvulkan-dev \
+    CL/cl.h:opencl-c-headers; do
     if [[ ! -e /usr/include/${pair%:*} && ! -e /usr/local/include/${pair%:*} ]]; then
       missing+=("${pair#*:}")
     fi
@@ -65,6 +66,14 @@ install_vulkan_driver() {
   [[ -e /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ]] ||
     missing+=(vulkan-validationlayers)
   have glslangValidator || missing+=(glslang-tools)
+  install_packages "${missing[@]}"
+}
+
+# PoCL runs OpenCL on the CPU, and Oclgrind simulates a device and reports races and stray accesses.
+install_opencl_drivers() {
+  local missing=()
+  [[ -e /etc/OpenCL/vendors/pocl.icd ]] || missing+=(pocl-opencl-icd)
+  if [[ -n ${WEFT_FULL_TESTS:-} ]]; then have oclgrind || missing+=(oclgrind); fi
   install_packages "${missing[@]}"
 }
 

@@ -12,6 +12,7 @@ if(WEFT_GLSLANG_LIBRARIES)
 endif()
 weft_embed(weft_compiler weft::emit::cuda_prelude_files "${CMAKE_CURRENT_SOURCE_DIR}/emit/cuda/prelude/*.cuh")
 weft_embed(weft_compiler weft::msl::prelude_files "${CMAKE_CURRENT_SOURCE_DIR}/emit/msl/prelude/*.metal")
+weft_embed(weft_compiler weft::emit::opencl_prelude_files "${CMAKE_CURRENT_SOURCE_DIR}/emit/opencl/prelude/*.cl")
 weft_embed(weft_compiler weft::math::library_files "${CMAKE_CURRENT_SOURCE_DIR}/math/*.wgsl")
 weft_embed(weft_compiler weft::textures::library_files "${CMAKE_CURRENT_SOURCE_DIR}/textures/*.wgsl")
 

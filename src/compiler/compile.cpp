@@ -7,6 +7,7 @@
 #include "compiler/emit/cuda/cuda.hpp"
 #include "compiler/emit/cuda/tiles.hpp"
 #include "compiler/emit/msl/msl.hpp"
+#include "compiler/emit/opencl/opencl.hpp"
 #include "compiler/emit/spirv/spirv.hpp"
 #include "compiler/foreign/front_end.hpp"
 #include "compiler/ir/dump.hpp"
@@ -24,6 +25,8 @@ namespace {
 
 // Whose tensor cores exported CUDA uses: sm_80's instructions run on every later GPU.
 constexpr int exported_architecture = 80;
+// Half of the room that each promises for a kernel's parameters.
+constexpr std::uint64_t cuda_value_bytes = 2048, opencl_value_bytes = 512;
 
 // Only SPIR-V has arrays of buffers.
 void expand_declared_tables(ir::Module& module, const Reflection& reflection,
@@ -39,16 +42,15 @@ void expand_declared_tables(ir::Module& module, const Reflection& reflection,
   if (!sizes.empty()) passes::expand_tables(module, sizes, keeps_handles);
 }
 
-// Kernel parameters are limited to 4 KiB in all, so uniforms past half of that are pointed to.
-std::string cuda_source(const ir::Module& module, const Reflection& reflection) {
-  emit::CudaOptions options;
-  std::uint64_t room = 2048;
+// For each binding, whether it is pointed to, when the values passed may have `room` bytes in all.
+std::vector<bool> in_buffers(const Reflection& reflection, std::uint64_t room) {
+  std::vector<bool> in_buffer;
   for (const BindingInfo& binding : reflection.bindings) {
     const bool by_value = binding.kind != BindingKind::storage && binding.layout.size <= room;
     if (by_value) room -= binding.layout.size;
-    options.in_buffer.push_back(!by_value);
+    in_buffer.push_back(!by_value);
   }
-  return emit::cuda(module, options).text;
+  return in_buffer;
 }
 
 std::string spirv_bytes(ir::Module& module, const KernelOptions& options) {
@@ -96,12 +98,13 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
   const std::unique_ptr<ir::Module> module = translate_source(whole, options);
   // This also refuses types too intricate for the passes to take apart.
   Reflection reflection = reflect(*module);
-  if (target == Target::cuda) {
+  if (target == Target::cuda || target == Target::opencl) {
     if (reflection.stage != ShaderStage::compute) {
-      fail_at(module->source, module->entry().location,
-              formatted("'{}' is a {} shader, so it compiles to SPIR-V but not to CUDA",
-                        reflection.entry, ir::name_of(reflection.stage)),
-              ErrorCode::unsupported);
+      fail_at(
+          module->source, module->entry().location,
+          formatted("'{}' is a {} shader, so it compiles to SPIR-V but not to {}", reflection.entry,
+                    ir::name_of(reflection.stage), target == Target::cuda ? "CUDA" : "OpenCL"),
+          ErrorCode::unsupported);
     }
     passes::lower_textures(*module);
     expand_declared_tables(*module, reflection);
@@ -116,7 +119,11 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
     case Target::ir: lower(); return ir::dump(*module);
     case Target::cuda:
       lower(emit::cuda_tile_target(exported_architecture, options.fast_math));
-      return cuda_source(*module, reflection);
+      return emit::cuda(*module, {.in_buffer = in_buffers(reflection, cuda_value_bytes)}).text;
+    case Target::opencl:
+      return emit::opencl(*module, {.unchecked = options.unchecked,
+                                    .in_buffer = in_buffers(reflection, opencl_value_bytes)})
+          .text;
     case Target::msl:
       expand_declared_tables(*module, reflection, true);
       return emit::msl(*module, {.unchecked = options.unchecked, .fast_math = options.fast_math})

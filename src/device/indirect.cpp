@@ -2,15 +2,12 @@
 
 #include <array>
 
-#include "base/embedded.hpp"
 #include "base/format.hpp"
 #include "device/access.hpp"
+#include "device/own_kernels.hpp"
 #include "device/transfer.hpp"
 
 namespace weft::detail {
-
-/// The .wgsl files of this folder.
-std::span<const EmbeddedFile> device_kernels();
 
 namespace {
 

@@ -12,10 +12,13 @@
 #include "base/process.hpp"
 #include "device/access.hpp"
 #include "device/automatic.hpp"
-#include "device/features.hpp"
 #include "device/notice.hpp"
+#include "device/selection.hpp"
 #if WEFT_WITH_CUDA
 #include "backends/cuda/driver.hpp"
+#endif
+#if WEFT_WITH_OPENCL
+#include "backends/opencl/driver.hpp"
 #endif
 #if WEFT_WITH_VULKAN
 #include "backends/vulkan/driver.hpp"
@@ -27,16 +30,11 @@ namespace weft {
 namespace {
 
 using detail::Access;
+using detail::all_backends;
 
 /// In the order of `Backend`, which is also the order of preference.
 constexpr auto backend_names = std::to_array<std::string_view>(
     {"cuda", "hip", "metal", "d3d12", "vulkan", "opencl", "cpu", "check"});
-
-std::vector<Backend> all_backends() {
-  std::vector<Backend> backends(backend_names.size());
-  for (std::size_t i = 0; i < backends.size(); ++i) backends[i] = static_cast<Backend>(i);
-  return backends;
-}
 
 std::unique_ptr<hal::Driver> make_driver(Backend backend) {
 #if WEFT_WITH_CUDA
@@ -44,6 +42,9 @@ std::unique_ptr<hal::Driver> make_driver(Backend backend) {
 #endif
 #if WEFT_WITH_VULKAN
   if (backend == Backend::vulkan) return vulkan::make_driver();
+#endif
+#if WEFT_WITH_OPENCL
+  if (backend == Backend::opencl) return opencl::make_driver();
 #endif
   if (backend == Backend::cpu) return cpu::make_driver(detail::notify);
   if (backend == Backend::check) return check::make_driver();
@@ -60,7 +61,7 @@ struct Entry {
 };
 
 /// Never destroyed, so that it is there for the destructors of globals.
-class Registry {
+class Registry final : public detail::Catalog {
  public:
   static Registry& instance() {
     static Registry* const registry = [] {
@@ -71,17 +72,19 @@ class Registry {
     return *registry;
   }
 
-  std::vector<AdapterInfo> adapters(Backend backend) {
+  bool may_have_gpu() override { return weft::may_have_gpu(); }
+
+  std::vector<AdapterInfo> adapters(Backend backend) override {
     const std::lock_guard lock(mutex_);
     return entry(backend).adapters;
   }
 
-  std::string reason(Backend backend) {
+  std::string reason(Backend backend) override {
     const std::lock_guard lock(mutex_);
     return entry(backend).reason;
   }
 
-  Device open(Backend backend, const std::string& id) {
+  Device open(Backend backend, const std::string& id) override {
     const std::lock_guard lock(mutex_);
     Entry& found = entry(backend);
     if (const auto device = found.open.find(id); device != found.open.end()) return device->second;
@@ -130,79 +133,30 @@ std::atomic<detail::DeviceState*> default_state = nullptr;
 enum class Decider : std::uint8_t { unknown, user, automatic };
 std::atomic<Decider> decider = Decider::unknown;
 
-bool is_gpu(const AdapterInfo& adapter) {
-  return adapter.kind == DeviceKind::discrete_gpu || adapter.kind == DeviceKind::integrated_gpu;
-}
-
-/// Whether a device only imitates a GPU, more slowly than the `cpu` back end runs.
-bool is_imitation(const AdapterInfo& adapter) {
-  return adapter.kind == DeviceKind::software && adapter.backend != Backend::check;
-}
-
-/// The devices of `backend` that meet `preference`.
-std::vector<AdapterInfo> candidates(Backend backend, const DevicePreference& preference) {
-  const bool gpus_only = preference.backends.empty() && preference.kind != DeviceKind::software;
-  // Starting Vulkan loads every driver, and a software one brings a whole compiler with it.
-  if (gpus_only && backend == Backend::vulkan && !may_have_gpu()) return {};
-  std::vector<AdapterInfo> found = Registry::instance().adapters(backend);
-  std::erase_if(found, [&](const AdapterInfo& adapter) {
-    return (gpus_only && is_imitation(adapter)) || adapter.memory_bytes < preference.memory_bytes ||
-           !detail::missing_features(preference.features, adapter.features).empty();
-  });
-  return found;
-}
-
-/// Opens the first candidate that is, or is not, of the preferred kind and can be opened. It starts
-/// no back end after that one, and adds to `failures` why earlier candidates could not be opened.
-Device open_first(const DevicePreference& preference, bool of_kind, std::string& failures) {
-  std::vector<Backend> backends = preference.backends;
-  if (backends.empty()) {
-    backends = all_backends();
-    std::erase(backends, Backend::check);
-  }
-  for (const Backend backend : backends) {
-    for (const AdapterInfo& adapter : candidates(backend, preference)) {
-      if ((adapter.kind == preference.kind) != of_kind) continue;
-      try {
-        return Registry::instance().open(backend, adapter.id);
-      } catch (const Error& error) {
-        failures += formatted("{}{}", failures.empty() ? "" : "; ", error.what());
-      }
-    }
-  }
-  return {};
-}
-
-Device open_best(const DevicePreference& preference, std::string& failures) {
-  if (preference.kind) {
-    if (const Device device = open_first(preference, true, failures)) return device;
-  }
-  if (const Device device = open_first(preference, false, failures)) return device;
-  std::string wanted;
-  for (const Backend backend : preference.backends) {
-    const std::string reason = Registry::instance().reason(backend);
-    wanted += formatted("; {}: {}", name_of(backend), reason.empty() ? "not suitable" : reason);
-  }
-  const std::string features = detail::missing_features(preference.features, {});
-  fail(ErrorCode::device_not_found, "choose_device: no device has {} bytes of memory{}{}{}{}{}",
-       preference.memory_bytes, features.empty() ? "" : " and ", features, wanted,
-       failures.empty() ? "" : "; ", failures);
-}
-
 Device open_auto() {
   std::string failures;
-  const Device device = open_best({}, failures);
+  const Device device = detail::open_best(Registry::instance(), {}, failures);
   static std::atomic<bool> said = false;
-  if (!is_gpu(device.info()) && !said.exchange(true)) {
+  if (!detail::is_gpu(device.info()) && !said.exchange(true)) {
     if (failures.empty()) failures = "cuda: " + Registry::instance().reason(Backend::cuda);
     detail::notify(formatted("no GPU is available, so the CPU is used ({})", failures));
   }
   return device;
 }
 
-/// Makes every later use of `queue` a `device_lost` error.
-void close_for_exit(detail::Queue& queue) {
+/// Whether the back end's drivers destroy their globals at exit, and crash if called afterwards.
+bool ends_at_exit(Backend backend) {
+  return backend == Backend::vulkan || backend == Backend::opencl;
+}
+
+/// Makes every later use of a device a `device_lost` error.
+void close_for_exit(detail::DeviceState& device) {
+  detail::Queue& queue = device.queue;
   try {
+    // PoCL's threads compile each kernel as it starts, and need those globals for that.
+    if (device.info.backend == Backend::opencl && !detail::is_gpu(device.info)) {
+      queue.wait(queue.locked([&] { return queue.signal(); }));
+    }
     queue.guarded([] { throw Error(ErrorCode::device_lost, "the process is exiting"); });
   } catch (const Error&) {
     return;  // The queue has taken note, or was unusable already.
@@ -220,12 +174,11 @@ Device detail::adopt_device(AdapterInfo adapter, std::unique_ptr<hal::Device> dr
   static std::atomic<Kept*> all = nullptr;
   auto* kept = new Kept{{std::move(adapter), std::move(driver)}, nullptr};
   kept->next = all.exchange(kept);
-  if (kept->state.info.backend == Backend::vulkan) {
-    // Vulkan's drivers and layers destroy their globals at exit, and crash if called afterwards.
-    // They were loaded before this point, so this runs first.
-    [[maybe_unused]] static const int registered = std::atexit([] {
+  if (ends_at_exit(kept->state.info.backend)) {
+    // The driver was loaded before this point, so this runs before its own handlers.
+    std::atexit([] {
       for (Kept* one = all; one != nullptr; one = one->next) {
-        if (one->state.info.backend == Backend::vulkan) close_for_exit(one->state.queue);
+        if (ends_at_exit(one->state.info.backend)) close_for_exit(one->state);
       }
     });
   }
@@ -272,7 +225,7 @@ Device open_device(std::string_view id) {
 
 Device choose_device(const DevicePreference& preference) {
   std::string failures;
-  return open_best(preference, failures);
+  return detail::open_best(Registry::instance(), preference, failures);
 }
 
 Device default_device() {

@@ -6,6 +6,8 @@
 #include "base/process.hpp"
 #include "device/automatic.hpp"
 #include "device/notice.hpp"
+#include "device/selection.hpp"
+#include "device/self_test.hpp"
 
 namespace weft::jobs {
 namespace {
@@ -20,7 +22,9 @@ std::vector<Device> open_gpus() {
   std::vector<Device> gpus;
   for (const AdapterInfo& adapter : gpus_for_jobs()) {
     try {
-      gpus.push_back(open_device(adapter.id));
+      const Device gpu = open_device(adapter.id);
+      detail::require_trusted(gpu);
+      gpus.push_back(gpu);
     } catch (const Error& error) {
       detail::notify(formatted("jobs go on without {}", error.what()));
     }
@@ -33,13 +37,11 @@ std::vector<Device> open_gpus() {
 std::vector<AdapterInfo> distinct_gpus(std::span<const AdapterInfo> adapters) {
   std::vector<AdapterInfo> gpus;
   for (const AdapterInfo& adapter : adapters) {
-    const bool is_gpu =
-        adapter.kind == DeviceKind::discrete_gpu || adapter.kind == DeviceKind::integrated_gpu;
     const bool seen = std::ranges::any_of(gpus, [&](const AdapterInfo& earlier) {
       return earlier.backend != adapter.backend &&
              (earlier.vendor == adapter.vendor || earlier.name == adapter.name);
     });
-    if (is_gpu && !seen) gpus.push_back(adapter);
+    if (detail::is_gpu(adapter) && !seen) gpus.push_back(adapter);
   }
   return gpus;
 }

@@ -86,10 +86,10 @@ void Queue::copy(const hal::Range& destination, const hal::Range& source) {
   if (is_on_host(destination)) return fetch(destination, before_reading(source), source.offset);
   cl_mem to = storage_of(destination.handle).buffer.get();
   if (is_on_host(source)) return send(to, destination.offset, source);
-  check(api_.clEnqueueCopyBuffer(handle(), storage_of(source.handle).buffer.get(), to,
-                                 source.offset, destination.offset, source.size, 0, nullptr,
-                                 nullptr),
-        "copy");
+  check(
+      api_.clEnqueueCopyBuffer(handle(), storage_of(source.handle).buffer.get(), to, source.offset,
+                               destination.offset, source.size, 0, nullptr, nullptr),
+      "copy");
 }
 
 void Queue::fill(const hal::Range& destination, std::byte value) {

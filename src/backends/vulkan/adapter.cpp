@@ -9,6 +9,7 @@
 #include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/process.hpp"
+#include "hal/vendors.hpp"
 
 namespace weft::vulkan {
 namespace {
@@ -147,16 +148,8 @@ DeviceKind kind_of(VkPhysicalDeviceType type) {
 }
 
 std::string vendor_of(std::uint32_t id) {
-  switch (id) {
-    case 0x1002: return "AMD";
-    case 0x106b: return "Apple";
-    case 0x10de: return "NVIDIA";
-    case 0x13b5: return "Arm";
-    case 0x5143: return "Qualcomm";
-    case 0x8086: return "Intel";
-    case VK_VENDOR_ID_MESA: return "Mesa";
-    default: return formatted("vendor {:#x}", id);
-  }
+  const std::string_view name = hal::vendor_name(id);
+  return name.empty() ? formatted("vendor {:#x}", id) : std::string(name);
 }
 
 std::uint32_t compute_units_of(const Properties& properties, DeviceKind kind) {

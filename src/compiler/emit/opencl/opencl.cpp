@@ -138,7 +138,8 @@ class OpenClPrinter final : Printer {
     std::string parameters;
     for (const Global& global : module_.globals) {
       if (!global.is_binding()) continue;
-      parameters += formatted("{}\n    {}", parameters.empty() ? "" : ",", parameters_for(global, true));
+      parameters +=
+          formatted("{}\n    {}", parameters.empty() ? "" : ",", parameters_for(global, true));
     }
     const auto& [x, y, z] = module_.workgroup_size;
     line("");
@@ -211,10 +212,9 @@ class OpenClPrinter final : Printer {
 
   std::string run_access(const Node& node, const Operands& operands) {
     const Type& array = *node.operands[0]->type;
-    const std::string run =
-        formatted("(({}{}*){}{})[{}].values", opencl_space(array.space),
-                  types_.run(*run_type_of(node)), operands[0],
-                  array.element->is_runtime_array() ? "" : ".at", bare(operands[1]));
+    const std::string run = formatted(
+        "(({}{}*){}{})[{}].values", opencl_space(array.space), types_.run(*run_type_of(node)),
+        operands[0], array.element->is_runtime_array() ? "" : ".at", bare(operands[1]));
     return node.op == Op::load_run ? run : formatted("{} = {}", run, bare(operands[2]));
   }
 

@@ -30,7 +30,7 @@ struct OpenClOptions {
 /// array's length in elements (u64 with `long_arrays`, otherwise u32).
 struct OpenClSource {
   std::string text;
-  std::string entry;  ///< The name of the kernel.
+  std::string entry;          ///< The name of the kernel.
   std::vector<bool> written;  ///< For each binding, whether the kernel may write it.
 };
 

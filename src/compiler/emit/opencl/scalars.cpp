@@ -30,8 +30,9 @@ std::string OpenClSyntax::conversion(Scalar from, Scalar to, const std::string& 
 std::string OpenClSyntax::bitcast(Scalar from, Scalar to, const std::string& value) const {
   if (is_native_float(to)) return call_of(formatted("as_{}", own_name(to)), {value});
   if (!is_native_float(from)) return cast(to, value);
-  return call_of(formatted("as_{}{}", is_signed(to) ? "" : "u", from == Scalar::f32 ? "int" : "long"),
-                 {value});
+  return call_of(
+      formatted("as_{}{}", is_signed(to) ? "" : "u", from == Scalar::f32 ? "int" : "long"),
+      {value});
 }
 
 // The macros are constant expressions, which a reinterpretation need not be.
@@ -55,8 +56,10 @@ std::string OpenClSyntax::function(Op op, Scalar scalar, const Operands& operand
     case Op::count_one_bits: return call_of("popcount", operands);
     case Op::count_leading_zeros: return call_of("clz", operands);
     case Op::reverse_bits: return call_of("reverse_bits", operands);
-    case Op::frexp_fraction: return call_of(formatted("fraction_of_{}", own_name(scalar)), operands);
-    case Op::frexp_exponent: return call_of(formatted("exponent_of_{}", own_name(scalar)), operands);
+    case Op::frexp_fraction:
+      return call_of(formatted("fraction_of_{}", own_name(scalar)), operands);
+    case Op::frexp_exponent:
+      return call_of(formatted("exponent_of_{}", own_name(scalar)), operands);
     default: break;
   }
   if (is_float(scalar)) return call_of(math_function(op), operands);

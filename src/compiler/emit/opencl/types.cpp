@@ -15,7 +15,8 @@ std::string_view opencl_space(Space space) {
 }
 
 OpenClTypes::OpenClTypes(Names& names)
-    : CppTypes(names, [](Scalar scalar, Bits bits) { return OpenClSyntax().literal(scalar, bits); }) {}
+    : CppTypes(names,
+               [](Scalar scalar, Bits bits) { return OpenClSyntax().literal(scalar, bits); }) {}
 
 // An alignment of 0 leaves that of the member.
 std::string OpenClTypes::wrap(std::string name, std::uint64_t alignment, std::string_view member) {
@@ -46,7 +47,8 @@ std::string OpenClTypes::spell(const Type& type) {
                 is_aligned ? type.size : 0, formatted("{} at[{}]", element, type.count));
   }
   std::string spelling = CppTypes::spell(type);
-  if (type.is(Type::Kind::structure)) declarations_ += formatted("typedef struct {0} {0};\n", spelling);
+  if (type.is(Type::Kind::structure))
+    declarations_ += formatted("typedef struct {0} {0};\n", spelling);
   return spelling;
 }
 
