@@ -1,9 +1,9 @@
+#include "array/printing.hpp"
 #include "base/file.hpp"
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "cli/print.hpp"
 #include "cli/status.hpp"
 #include "cli/values.hpp"
 #include "weft/expression.hpp"
@@ -56,7 +56,7 @@ void eval(const EvalOptions& options) {
   } else {
     std::string text;
     for (const Array& result : evaluate_all(options.expression, variables, functions)) {
-      text += array_text(result.dtype(), result.shape(), bytes_of(result)) + "\n";
+      text += arrays::array_text(result.dtype(), result.shape(), bytes_of(result)) + "\n";
     }
     print(text);
     flush_output();

@@ -4,11 +4,12 @@
 #include <set>
 #include <utility>
 
+#include "array/graph/types.hpp"
+#include "array/printing.hpp"
 #include "base/format.hpp"
 #include "base/suggest.hpp"
 #include "cli/console.hpp"
 #include "cli/outputs.hpp"
-#include "cli/print.hpp"
 #include "device/host_layout.hpp"
 #include "device/names.hpp"
 #include "weft/ops.hpp"
@@ -42,7 +43,7 @@ void warn_of_type(const std::string& name, const Layout& layout, DType given) {
   while (element->kind == Layout::Kind::array) element = element->parts.data();
   const DType declared = element->scalar;
   if (element->kind != Layout::Kind::scalar || given == declared || given == DType::u8) return;
-  if (!is_float(declared) && size_of(given) <= size_of(declared)) return;
+  if (!arrays::is_real(declared) && size_of(given) <= size_of(declared)) return;
   tell(formatted("weft: warning: '{}' is {}, but its value holds {}; the bytes are not converted",
                  name, layout.type, name_of(given)));
 }
@@ -210,7 +211,7 @@ void KernelVariables::print_values(const std::string& name) const {
   std::string_view separator;
   const auto show = [&](DType dtype, const std::byte* at) {
     print(std::exchange(separator, " "));
-    print(scalar_text(dtype, at));
+    print(arrays::scalar_text(dtype, at));
   };
   for (const std::string& part : given_parts(name)) {
     if (const std::vector<Slot>& slots = placements_.at(part).slots; !slots.empty()) {

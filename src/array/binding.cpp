@@ -6,6 +6,7 @@
 #include "array/evaluation/placement.hpp"
 #include "array/evaluation/write.hpp"
 #include "array/graph/types.hpp"
+#include "base/misuse.hpp"
 #include "device/host_layout.hpp"
 #include "weft/ops.hpp"
 
@@ -31,9 +32,8 @@ void require_type(std::string_view operation, DType dtype, const BindingInfo& bi
   if (detail::is_opaque(binding.layout)) return;
   const std::optional<DType> declared = only_scalar(binding.layout);
   if (!declared || declared == (dtype == DType::boolean ? DType::u8 : part_type(dtype))) return;
-  fail(ErrorCode::invalid_argument,
-       "{}: the variable is {}, but the array's type is {}; convert it with astype", operation,
-       binding.layout.type, name_of(dtype));
+  fail(Misuse::type, "{}: the variable is {}, but the array's type is {}; convert it with astype",
+       operation, binding.layout.type, name_of(dtype));
 }
 
 // Rows of three would fill an array of `vec3` without complaint, and shifted by the padding.

@@ -6,7 +6,7 @@
 #include "array/graph/definitions.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
-#include "base/format.hpp"
+#include "base/misuse.hpp"
 
 namespace weft {
 
@@ -29,7 +29,7 @@ ElementwiseFunction::ElementwiseFunction(std::string_view source, const Function
 Array ElementwiseFunction::call(std::span<const Operand> operands) const {
   const std::span<const DType> types = parameters();
   if (operands.size() != types.size()) {
-    fail(ErrorCode::invalid_argument, "{}: takes {} argument{}, not {}", name(), types.size(),
+    fail(Misuse::type, "{}: takes {} argument{}, not {}", name(), types.size(),
          types.size() == 1 ? "" : "s", operands.size());
   }
   std::vector<const Operand*> list;
@@ -37,9 +37,8 @@ Array ElementwiseFunction::call(std::span<const Operand> operands) const {
     const DType given = common_type(name(), {&operand}), wanted = types[list.size()];
     list.push_back(&operand);
     if (rank_of(given) <= rank_of(wanted)) continue;
-    fail(ErrorCode::invalid_argument,
-         "{}: argument {} is {}, but its parameter is {}; convert it with astype", name(),
-         list.size(), name_of(given), name_of(wanted));
+    fail(Misuse::type, "{}: argument {} is {}, but its parameter is {}; convert it with astype",
+         name(), list.size(), name_of(given), name_of(wanted));
   }
   return apply(Function{number_}, Operands(list));
 }

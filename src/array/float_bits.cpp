@@ -3,7 +3,7 @@
 #include "array/graph/definitions.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
-#include "base/format.hpp"
+#include "base/misuse.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -15,7 +15,7 @@ namespace {
 Array on_bits(std::string_view name, Operands operands) {
   const DType type = real_type(common_type(name, operands));
   if (is_complex(type)) {
-    fail(ErrorCode::invalid_argument, "{}: not defined for type {}", name, name_of(type));
+    fail(Misuse::type, "{}: not defined for type {}", name, name_of(type));
   }
   const std::string prelude =
       formatted("{}alias Real = {};\nalias Bits = u{};\n",

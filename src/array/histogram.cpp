@@ -8,6 +8,7 @@
 #include "array/evaluation/write.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
+#include "base/misuse.hpp"
 #include "weft/searching.hpp"
 #include "weft/sort.hpp"
 #include "weft/statistics.hpp"
@@ -107,7 +108,7 @@ void require_edges(const Array& edges) {
 
 Histogram histogram(const Array& x, const HistogramOptions& options) {
   if (is_complex(view_of("histogram", x).storage->dtype)) {
-    fail(ErrorCode::invalid_argument, "histogram: not defined for type {}", name_of(x.dtype()));
+    fail(Misuse::type, "histogram: not defined for type {}", name_of(x.dtype()));
   }
   Array edges = options.edges, bins;
   if (edges.valid()) {

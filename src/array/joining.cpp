@@ -9,6 +9,7 @@
 #include "array/graph/primitive.hpp"
 #include "array/graph/view.hpp"
 #include "array/indexing/selection.hpp"
+#include "base/misuse.hpp"
 #include "weft/manipulation.hpp"
 
 namespace weft {
@@ -96,8 +97,7 @@ Array stack(const std::vector<Array>& arrays, int axis) {
   require_arrays("stack", arrays);
   const Shape& shape = arrays[0].shape();
   if (axis < -std::ssize(shape) - 1 || axis > std::ssize(shape)) {
-    fail(ErrorCode::invalid_argument, "stack: axis {} is out of range for shape {}", axis,
-         text_of(shape));
+    fail(Misuse::axis, "stack: axis {} is out of range for shape {}", axis, text_of(shape));
   }
   std::vector<Array> layers;
   for (const Array& x : arrays) {

@@ -6,6 +6,7 @@
 
 #include "array/graph/reduction.hpp"
 #include "array/graph/view.hpp"
+#include "base/misuse.hpp"
 #include "weft/manipulation.hpp"
 
 namespace weft {
@@ -50,7 +51,7 @@ Array expand_dims(const Array& x, const Axes& axes) {
   checked_count("expand_dims", shape);
   for (const int axis : places) {
     if (axis >= -std::ssize(shape) && axis < std::ssize(shape)) continue;
-    fail(ErrorCode::invalid_argument, "expand_dims: axis {} is out of range for shape {}", axis,
+    fail(Misuse::axis, "expand_dims: axis {} is out of range for shape {}", axis,
          text_of(view.shape));
   }
   const std::uint64_t added = axis_mask("expand_dims", places, shape);

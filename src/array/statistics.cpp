@@ -8,6 +8,7 @@
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
 #include "array/schedule/schedule.hpp"
+#include "base/misuse.hpp"
 #include "weft/complex.hpp"
 #include "weft/manipulation.hpp"
 
@@ -48,7 +49,7 @@ Array normalized(Fold fold, const Array& x, const Axes& axes) {
   const std::uint64_t mask = axis_mask(name, axes, shape);
   const DType type = inexact_type(x.dtype());
   if (is_complex(type)) {
-    fail(ErrorCode::invalid_argument, "{}: not defined for type {}", name, name_of(type));
+    fail(Misuse::type, "{}: not defined for type {}", name, name_of(type));
   }
   if (x.size() == 0) return zeros(shape, type);
 

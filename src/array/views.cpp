@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "array/graph/view.hpp"
+#include "base/misuse.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -45,10 +46,9 @@ std::size_t unnamed_axes(const Shape& shape, std::span<const Index> indices) {
       ++named;
     }
   }
-  if (ellipses > 1) fail(ErrorCode::invalid_argument, "index: only one ellipsis is allowed");
+  if (ellipses > 1) fail(Misuse::index, "index: only one ellipsis is allowed");
   if (named > shape.size()) {
-    fail(ErrorCode::invalid_argument, "index: {} indices are too many for shape {}", named,
-         text_of(shape));
+    fail(Misuse::index, "index: {} indices are too many for shape {}", named, text_of(shape));
   }
   return shape.size() - named;
 }
@@ -109,8 +109,8 @@ Array Array::subscript(std::span<const Index> indices) const {
     if (const auto* position = std::get_if<std::int64_t>(&item)) {
       const std::int64_t length = view.shape[axis];
       if (*position < -length || *position >= length) {
-        fail(ErrorCode::invalid_argument, "index: {} is out of range for axis {} of shape {}",
-             *position, axis, text_of(view.shape));
+        fail(Misuse::index, "index: {} is out of range for axis {} of shape {}", *position, axis,
+             text_of(view.shape));
       }
       walk.offset += (*position < 0 ? *position + length : *position) * view.walk.strides[axis++];
     } else if (const auto* slice = std::get_if<Slice>(&item)) {

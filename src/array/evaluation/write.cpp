@@ -10,6 +10,7 @@
 #include "array/evaluation/placement.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
+#include "base/misuse.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::arrays {
@@ -111,7 +112,7 @@ void assign(const Array& target, const Operand& value) {
   while (shape.size() > view.shape.size() && shape.front() == 1) shape.erase(shape.begin());
   require_shape("assign", shape, view.shape);
   if (is_complex(source.dtype()) && !is_complex(view.storage->dtype)) {
-    fail(ErrorCode::invalid_argument, "assign: {} cannot be written to {}; take its real part",
+    fail(Misuse::type, "assign: {} cannot be written to {}; take its real part",
          name_of(source.dtype()), name_of(view.storage->dtype));
   }
   const auto lock = lock_graph();
@@ -150,8 +151,8 @@ void update(const Array& target, Function function, const Operand& value) {
   const Array result = apply(function, {&old, &value});
   require_shape(name, result.shape(), view.shape);
   if (kind_of(result.dtype()) > kind_of(target.dtype())) {
-    fail(ErrorCode::invalid_argument, "{}: a result of type {} cannot be written in place to {}",
-         name, name_of(result.dtype()), name_of(target.dtype()));
+    fail(Misuse::type, "{}: a result of type {} cannot be written in place to {}", name,
+         name_of(result.dtype()), name_of(target.dtype()));
   }
   write(name, view, result);
 }

@@ -2,6 +2,7 @@
 
 #include "array/expression/adapters.hpp"
 #include "array/graph/types.hpp"
+#include "array/graph/view.hpp"
 #include "weft/complex.hpp"
 #include "weft/ops.hpp"
 
@@ -49,7 +50,15 @@ Array call_astype(const Call& call) {
 }
 
 Array call_reshape(const Call& call) {
-  return reshape(call.get(0, to_array), call.get(1, to_shape));
+  const Array x = call.get(0, to_array);
+  const std::optional<bool> copies = call.find(2, to_flag);
+  Array result = reshape(copies == true ? copy(x) : x, call.get(1, to_shape));
+  if (copies == false &&
+      arrays::view_of("reshape", result).storage != arrays::view_of("reshape", x).storage) {
+    fail(ErrorCode::invalid_argument, "reshape: strides {} cannot take shape {} without a copy",
+         arrays::text_of(x.strides()), arrays::text_of(result.shape()));
+  }
+  return result;
 }
 
 Array call_broadcast_to(const Call& call) {
@@ -89,7 +98,7 @@ std::vector<Function> core_functions() {
       {"array", "object, dtype=", call_array},
       {"copy", "a", call_copy},
       {"astype", "x, dtype", call_astype},
-      {"reshape", "a, shape", call_reshape},
+      {"reshape", "a, shape, *, copy=", call_reshape},
       {"ravel", "a", call_ravel},
       {"flatten", "a", call_flatten},
       {"transpose", "a, axes=", call_transpose},

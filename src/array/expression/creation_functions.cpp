@@ -1,8 +1,11 @@
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "array/expression/adapters.hpp"
 #include "array/graph/types.hpp"
 #include "base/format.hpp"
+#include "weft/complex.hpp"
 #include "weft/creation.hpp"
 #include "weft/random.hpp"
 
@@ -22,7 +25,11 @@ Function triangle(std::string_view name, Array (*keep)(const Array&, std::int64_
 }
 
 Array call_full_like(const Call& call) {
-  return full_like(call.get(0, to_array), call.get(1, to_number), call.find(2, to_dtype));
+  const Array model = call.get(0, to_array);
+  const Operand value = call.get(1, to_operand);
+  const DType dtype = dtype_or(call, 2, model.dtype());
+  if (value.number()) return full_like(model, *value.number(), dtype);
+  return astype(broadcast_to(value.array(), model.shape()), dtype);
 }
 
 Array call_eye(const Call& call) {
@@ -30,9 +37,22 @@ Array call_eye(const Call& call) {
              {call.find(1, to_integer), integer_or(call, 2, 0), dtype_or(call, 3, DType::f64)});
 }
 
+// A number as its real part, and its imaginary part if it is complex.
+std::pair<double, std::optional<double>> to_parts(const Value& value, std::string_view role) {
+  if (const auto* number = value.as<Complex>()) return {number->real, number->imaginary};
+  return {to_real(value, role), std::nullopt};
+}
+
 Array call_linspace(const Call& call) {
-  return linspace(call.get(0, to_real), call.get(1, to_real), integer_or(call, 2, 50),
-                  {call.get_or(3, to_flag, true), dtype_or(call, 4, DType::f64)});
+  const auto start = call.get(0, to_parts), stop = call.get(1, to_parts);
+  const auto line = [&](double from, double to, DType dtype) {
+    return linspace(from, to, integer_or(call, 2, 50), {call.get_or(3, to_flag, true), dtype});
+  };
+  if (!start.second && !stop.second) {
+    return line(start.first, stop.first, dtype_or(call, 4, DType::f64));
+  }
+  const Array imaginary = line(start.second.value_or(0), stop.second.value_or(0), DType::f64);
+  return converted(make_complex(line(start.first, stop.first, DType::f64), imaginary), call, 4);
 }
 
 std::vector<Array> call_meshgrid(const Call& call) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "array/expression/functions.hpp"
+#include "array/expression/lookup.hpp"
 #include "array/expression/operators.hpp"
 #include "array/expression/parser.hpp"
 #include "array/graph/types.hpp"
@@ -31,22 +32,6 @@ const std::map<std::string_view, Value>& constants() {
       {"nan", {Scalar(std::numeric_limits<double>::quiet_NaN())}},
   };
   return table;
-}
-
-const Function* function_named(std::string_view name) {
-  const auto found = std::ranges::find(functions(), name, &Function::name);
-  return found == functions().end() ? nullptr : &*found;
-}
-
-Value call_built_in(const Function& function, std::span<const Value> arguments,
-                    std::span<const std::string_view> keywords) {
-  if (!function.signature.starts_with('*')) {
-    return function.body(Call(function.name, function.signature, arguments, keywords)).value;
-  }
-  const auto named = arguments.end() - std::ssize(keywords);
-  std::vector<Value> gathered{{Sequence{{arguments.begin(), named}}}};
-  gathered.insert(gathered.end(), named, arguments.end());
-  return function.body(Call(function.name, function.signature.substr(1), gathered, keywords)).value;
 }
 
 Value call_own(const ElementwiseFunction& function, std::span<const Value> arguments,

@@ -55,7 +55,10 @@ Array call_extract(const Call& call) {
 }
 std::vector<Array> call_nonzero(const Call& call) { return nonzero(call.get(0, to_array)); }
 Array call_flatnonzero(const Call& call) { return flatnonzero(call.get(0, to_array)); }
-Array call_isin(const Call& call) { return isin(call.get(0, to_array), call.get(1, to_array)); }
+Array call_isin(const Call& call) {
+  const Array found = isin(call.get(0, to_array), call.get(1, to_array));
+  return call.get_or(2, to_flag, false) ? !found : found;
+}
 Array call_unique_values(const Call& call) { return unique_values(call.get(0, to_array)); }
 
 Value unique_record(const Unique& unique, bool indices, bool inverse, bool counts) {
@@ -101,7 +104,7 @@ std::vector<Function> indexing_functions() {
       reduction("count_nonzero", count_nonzero),
       {"nonzero", "a", call_nonzero},
       {"flatnonzero", "a", call_flatnonzero},
-      {"isin", "element, test_elements", call_isin},
+      {"isin", "element, test_elements, *, invert=", call_isin},
       {"unique", "ar, return_index=, return_inverse=, return_counts=, *, equal_nan=", call_unique},
       {"unique_values", "x", call_unique_values},
       unique_with("unique_all", true, true, true),

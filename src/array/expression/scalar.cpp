@@ -6,7 +6,7 @@
 #include <limits>
 #include <optional>
 
-#include "base/format.hpp"
+#include "base/misuse.hpp"
 
 namespace weft::expression {
 namespace {
@@ -135,7 +135,7 @@ bool fits_number(const Scalar& scalar) {
 
 Number number_of(const Scalar& scalar) {
   if (!fits_number(scalar)) {
-    fail(ErrorCode::invalid_argument, "the integer {} does not fit in 64 bits; write it as a float",
+    fail(Misuse::overflow, "the integer {} does not fit in 64 bits; write it as a float",
          real_of(scalar));
   }
   if (const bool* truth = std::get_if<bool>(&scalar)) return *truth;

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <span>
 #include <utility>
 
-#include "base/format.hpp"
-#include "weft/manipulation.hpp"
+#include "array/expression/literal.hpp"
+#include "base/misuse.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::expression {
@@ -50,7 +49,7 @@ std::string describe(const Value& value) {
 }
 
 [[noreturn]] void refuse(const Value& value, std::string_view role, std::string_view wanted) {
-  fail(ErrorCode::invalid_argument, "{} must be {}, not {}", role, wanted, describe(value));
+  fail(Misuse::type, "{} must be {}, not {}", role, wanted, describe(value));
 }
 
 const Integer* integer_in(const Value& value) { return std::get_if<Integer>(value.as<Scalar>()); }
@@ -73,55 +72,6 @@ std::vector<T> to_integers(const Value& value, std::string_view role) {
   integers.reserve(sequence->items.size());
   for (const Value& item : sequence->items) integers.push_back(to_fitting<T>(item, role));
   return integers;
-}
-
-void flatten(const Value& value, std::span<const std::int64_t> shape,
-             std::vector<Number>& numbers) {
-  const auto* sequence = value.as<Sequence>();
-  if (sequence == nullptr && shape.empty()) {
-    numbers.push_back(to_number(value, "an item of a list"));
-    return;
-  }
-  if (sequence == nullptr || shape.empty() || std::ssize(sequence->items) != shape[0]) {
-    fail(ErrorCode::invalid_argument, "the rows of a nested list differ in length");
-  }
-  for (const Value& item : sequence->items) flatten(item, shape.subspan(1), numbers);
-}
-
-template <class T, class Read>
-Array array_from(const std::vector<Number>& numbers, const Shape& shape, Read read) {
-  std::vector<T> elements;
-  elements.reserve(numbers.size());
-  for (const Number& number : numbers) elements.push_back(static_cast<T>((number.*read)()));
-  return Array(elements, shape);
-}
-
-bool holds_arrays(const Value& value) {
-  const auto* sequence = value.as<Sequence>();
-  return sequence != nullptr ? std::ranges::any_of(sequence->items, holds_arrays)
-                             : value.as<Array>() != nullptr || value.as<Complex>() != nullptr;
-}
-
-Array array_of_sequence(const Value& value) {
-  if (holds_arrays(value)) return stack(to_arrays(value, "an item of a list"));
-  Shape shape;
-  for (const Sequence* level = value.as<Sequence>(); level != nullptr;) {
-    shape.push_back(std::ssize(level->items));
-    level = level->items.empty() ? nullptr : level->items[0].as<Sequence>();
-  }
-  std::vector<Number> numbers;
-  flatten(value, shape, numbers);
-  const auto has = [&](Number::Kind kind) {
-    return std::ranges::find(numbers, kind, &Number::kind) != numbers.end();
-  };
-  const bool has_signed = has(Number::Kind::signed_integer);
-  const bool has_unsigned = has(Number::Kind::unsigned_integer);
-  if (numbers.empty() || has(Number::Kind::real) || (has_signed && has_unsigned)) {
-    return array_from<double>(numbers, shape, &Number::as_real);
-  }
-  if (has_unsigned) return array_from<std::uint64_t>(numbers, shape, &Number::as_unsigned);
-  if (has_signed) return array_from<std::int64_t>(numbers, shape, &Number::as_signed);
-  return array_from<bool>(numbers, shape, &Number::as_unsigned);
 }
 
 /// Python clamps a slice's integers, however large.
@@ -156,7 +106,7 @@ Operand to_operand(const Value& value, std::string_view role) {
   if (const auto* number = value.as<Complex>()) {
     return Operand::complex_number(number->real, number->imaginary);
   }
-  if (value.as<Sequence>()) return array_of_sequence(value);
+  if (value.as<Sequence>()) return literal_array(value);
   refuse(value, role, "an array or a number");
 }
 

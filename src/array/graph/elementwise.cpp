@@ -8,6 +8,7 @@
 #include "array/graph/definitions.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
+#include "base/misuse.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::arrays {
@@ -96,7 +97,7 @@ Array apply(Function function, Operands operands) {
 Array apply_as(std::string_view operation, Function function, Operands operands, DType takes,
                DType gives) {
   if (function < Function::defined && info_of(function).pattern(takes).empty()) {
-    fail(ErrorCode::invalid_argument, "{}: not defined for type {}", operation, name_of(takes));
+    fail(Misuse::type, "{}: not defined for type {}", operation, name_of(takes));
   }
   Operation node{.function = function, .takes = takes, .shape = common_shape(operation, operands)};
   node.inputs.reserve(operands.size());

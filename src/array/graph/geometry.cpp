@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "base/format.hpp"
+#include "base/misuse.hpp"
 
 namespace weft::arrays {
 
@@ -47,8 +47,7 @@ std::int64_t checked_count(std::string_view operation, const Shape& shape) {
 int checked_axis(std::string_view operation, int axis, const Shape& shape) {
   const auto rank = static_cast<int>(shape.size());
   if (axis < -rank || axis >= rank) {
-    fail(ErrorCode::invalid_argument, "{}: axis {} is out of range for shape {}", operation, axis,
-         text_of(shape));
+    fail(Misuse::axis, "{}: axis {} is out of range for shape {}", operation, axis, text_of(shape));
   }
   return axis < 0 ? axis + rank : axis;
 }

@@ -5,6 +5,7 @@
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
+#include "base/misuse.hpp"
 
 namespace weft::arrays {
 
@@ -39,8 +40,7 @@ Array reduce(std::string_view name, Fold fold, const Array& x, const ReduceOptio
   const DType type = folded_type(fold, view.storage->dtype);
   if (is_complex(view.storage->dtype) && fold != Fold::sum && fold != Fold::mean &&
       fold != Fold::prod) {
-    fail(ErrorCode::invalid_argument, "{}: not defined for type {}", name,
-         name_of(view.storage->dtype));
+    fail(Misuse::type, "{}: not defined for type {}", name, name_of(view.storage->dtype));
   }
   Shape shape;
   bool nothing = false;

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "base/format.hpp"
+#include "base/misuse.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::arrays {
@@ -23,8 +23,8 @@ std::uint64_t encode_real(Number number, DType type) {
 }
 
 [[noreturn]] void fail_to_fit(std::string_view operation, Number number, DType type) {
-  fail(ErrorCode::invalid_argument, "{}: the number {} does not fit in {}", operation,
-       text_of(number), name_of(type));
+  fail(Misuse::overflow, "{}: the number {} does not fit in {}", operation, text_of(number),
+       name_of(type));
 }
 
 }  // namespace

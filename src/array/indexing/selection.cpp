@@ -6,6 +6,7 @@
 #include "array/evaluation/write.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
+#include "base/misuse.hpp"
 #include "weft/searching.hpp"
 
 namespace weft::arrays {
@@ -15,9 +16,8 @@ Shape picked_shape(std::string_view name, const Selection& selection) {
   Shape shape;
   for (const Pick& pick : selection.picks) {
     if (const Shape before = shape; !broadcast_with(shape, pick.indices.shape())) {
-      fail(ErrorCode::invalid_argument,
-           "{}: indices of shapes {} and {} cannot be broadcast together", name, text_of(before),
-           text_of(pick.indices.shape()));
+      fail(Misuse::index, "{}: indices of shapes {} and {} cannot be broadcast together", name,
+           text_of(before), text_of(pick.indices.shape()));
     }
   }
   return shape;
@@ -83,7 +83,7 @@ Array fitted(std::string_view name, const Operand& values, const Shape& shape, D
          name, text_of(given), text_of(shape));
   }
   if (is_complex(x.dtype()) && !is_complex(type)) {
-    fail(ErrorCode::invalid_argument, "{}: {} cannot be written to {}; take its real part", name,
+    fail(Misuse::type, "{}: {} cannot be written to {}; take its real part", name,
          name_of(x.dtype()), name_of(type));
   }
   return x;
@@ -93,8 +93,8 @@ Array fitted(std::string_view name, const Operand& values, const Shape& shape, D
                                     std::size_t axis) {
   const Number value = index.dtype() == DType::u64 ? Number(index.item<std::uint64_t>())
                                                    : Number(index.item<std::int64_t>());
-  fail(ErrorCode::invalid_argument, "{}: index {} is out of range for axis {} of shape {}", name,
-       text_of(value), axis, text_of(shape));
+  fail(Misuse::index, "{}: index {} is out of range for axis {} of shape {}", name, text_of(value),
+       axis, text_of(shape));
 }
 
 }  // namespace
@@ -109,8 +109,7 @@ Array checked_indices(std::string_view name, const Array& indices, const Shape& 
                       std::size_t axis, IndexMode mode) {
   if (count_of(view_of(name, indices).shape) == 0) return zeros(indices.shape(), DType::i64);
   if (!is_integer(indices.dtype())) {
-    fail(ErrorCode::invalid_argument, "{}: indices must be integers, not {}", name,
-         name_of(indices.dtype()));
+    fail(Misuse::index, "{}: indices must be integers, not {}", name, name_of(indices.dtype()));
   }
   const std::int64_t length = shape[axis];
   const bool raises = mode == IndexMode::raise || length == 0;
@@ -146,8 +145,8 @@ void accumulate(std::string_view name, const Selection& selection, const Operand
   const Operand target = selection.base;
   const DType sums = common_type(name, {&target, &values});
   if (kind_of(sums) > kind_of(type) && !(is_integer(sums) && is_integer(type))) {
-    fail(ErrorCode::invalid_argument, "{}: a result of type {} cannot be written in place to {}",
-         name, name_of(sums), name_of(type));
+    fail(Misuse::type, "{}: a result of type {} cannot be written in place to {}", name,
+         name_of(sums), name_of(type));
   }
   // No atomics are narrower than 32 bits.
   const bool narrow = wide_type(type) != type;

@@ -6,6 +6,7 @@
 #include "array/graph/elementwise.hpp"
 #include "array/graph/view.hpp"
 #include "array/indexing/selection.hpp"
+#include "base/misuse.hpp"
 #include "weft/searching.hpp"
 
 namespace weft {
@@ -50,8 +51,8 @@ Array basic_view(const Array& x, const std::vector<Selector>& selectors) {
 
 void require_fit(const Array& mask, const Shape& shape, std::size_t axis) {
   if (std::ranges::equal(mask.shape(), std::span(shape).subspan(axis, mask.ndim()))) return;
-  fail(ErrorCode::invalid_argument, "{}: a mask of shape {} does not match shape {} from axis {}",
-       name, text_of(mask.shape()), text_of(shape), axis);
+  fail(Misuse::index, "{}: a mask of shape {} does not match shape {} from axis {}", name,
+       text_of(mask.shape()), text_of(shape), axis);
 }
 
 Selection select(const Array& x, const std::vector<Selector>& selectors) {

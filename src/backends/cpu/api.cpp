@@ -14,10 +14,12 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "base/library.hpp"
+#include "base/library_folders.hpp"
 #include "base/process.hpp"
 #endif
 
@@ -38,9 +40,17 @@ constexpr std::string_view architecture = "AArch64";
 constexpr std::string_view architecture = "X86";
 #endif
 
-bool is_at_built_path() {
-  std::error_code ignored;
-  return !environment("WEFT_LLVM_LIBRARY") && std::filesystem::exists(WEFT_LLVM_PATH, ignored);
+// The copy that came in a package, or else the one that the build found, unless the user names one.
+std::optional<std::string> own_library() {
+  if (environment("WEFT_LLVM_LIBRARY")) return std::nullopt;
+  std::vector<std::string> paths = added_library_folders();
+  for (std::string& path : paths) path += "libweft-llvm.so";
+  paths.emplace_back(WEFT_LLVM_PATH);
+  for (const std::string& path : paths) {
+    std::error_code ignored;
+    if (std::filesystem::exists(path, ignored)) return path;
+  }
+  return std::nullopt;
 }
 
 // clang-format off
@@ -102,8 +112,8 @@ class Llvm {
 
  private:
   Llvm() {
-    const Library library(environment("WEFT_LLVM_LIBRARY")
-                              .value_or(is_at_built_path() ? WEFT_LLVM_PATH : "libLLVM.so.19.1"));
+    const Library library(
+        environment("WEFT_LLVM_LIBRARY").value_or(own_library().value_or("libLLVM.so.19.1")));
 #define WEFT_BIND(name) library.bind(name, "LLVM" #name);
     WEFT_LLVM_FUNCTIONS(WEFT_BIND)
 #undef WEFT_BIND
@@ -169,7 +179,7 @@ bool is_built_with_llvm() { return true; }
 bool has_llvm() {
   static const bool found = [] {
     try {
-      if (!is_at_built_path()) Llvm::instance();
+      if (!own_library()) Llvm::instance();
       return true;
     } catch (const Error&) {
       return false;

@@ -5,14 +5,11 @@
 #include <span>
 #include <string>
 
-#include "weft/dtype.hpp"
+#include "weft/array.hpp"
 
 // Floats are written with the fewest digits that read back as the same value of their own type.
 
-namespace weft::cli {
-
-/// Whether `type` is one of the floating-point types.
-bool is_float(DType type);
+namespace weft::arrays {
 
 /// The element at `bytes`, as NumPy prints a scalar.
 std::string scalar_text(DType type, const std::byte* bytes);
@@ -21,4 +18,7 @@ std::string scalar_text(DType type, const std::byte* bytes);
 std::string array_text(DType type, std::span<const std::int64_t> shape,
                        std::span<const std::byte> bytes);
 
-}  // namespace weft::cli
+/// The same, which waits for `array` and reads back only what is shown.
+std::string array_text(const Array& array);
+
+}  // namespace weft::arrays

@@ -1,4 +1,4 @@
-#include "cli/print.hpp"
+#include "array/printing.hpp"
 
 #include <algorithm>
 #include <array>
@@ -11,12 +11,13 @@
 
 #include "array/graph/types.hpp"
 #include "base/format.hpp"
+#include "weft/manipulation.hpp"
 
-namespace weft::cli {
+namespace weft::arrays {
 namespace {
 
 // NumPy's default print options.
-constexpr std::size_t most_shown_whole = 1000;
+constexpr std::int64_t most_shown_whole = 1000;
 constexpr std::int64_t edge_items = 3;
 constexpr std::size_t line_width = 75;
 constexpr double least_positional = 1e-4;
@@ -171,20 +172,21 @@ std::string complex_text(DType part, const std::byte* bytes) {
 
 class ArrayPrinter {
  public:
-  ArrayPrinter(DType type, std::span<const std::int64_t> shape, std::span<const std::byte> bytes)
-      : shape_(shape), summarised_(bytes.size() / size_of(type) > most_shown_whole) {
-    const DType part = arrays::part_type(type);
+  ArrayPrinter(DType type, std::span<const std::int64_t> shape, std::span<const std::byte> bytes,
+               bool summarised)
+      : shape_(shape), summarised_(summarised) {
+    const DType part = part_type(type);
     std::vector<double> reals, imaginaries;
     for (const std::int64_t element : shown_elements()) {
       const std::byte* at = bytes.data() + element * size_of(type);
-      if (is_float(part)) {
+      if (is_real(part)) {
         reals.push_back(real_at(part, at));
         if (part != type) imaginaries.push_back(real_at(part, at + size_of(part)));
       } else {
         cells_.push_back(scalar_text(type, at));
       }
     }
-    if (is_float(type)) cells_ = real_cells(type, reals);
+    if (is_real(type)) cells_ = real_cells(type, reals);
     if (part != type) cells_ = complex_cells(part, reals, imaginaries);
     align_right(cells_, type == DType::boolean ? std::strlen("False") : 0);
   }
@@ -256,11 +258,21 @@ class ArrayPrinter {
   std::size_t next_cell_ = 0;
 };
 
-}  // namespace
-
-bool is_float(DType type) {
-  return type == DType::f16 || type == DType::bf16 || type == DType::f32 || type == DType::f64;
+/// Each long axis cut down to its edges, and one element between them that stands for the gap.
+Array edges_of(Array array) {
+  for (int axis = 0; axis < array.ndim(); ++axis) {
+    if (array.shape()[axis] <= 2 * edge_items + 1) continue;
+    const auto part = [&](const Slice& slice) {
+      std::vector<Index> indices(axis, Slice{});
+      indices.emplace_back(slice);
+      return array.subscript(indices);
+    };
+    array = concatenate({part({.stop = edge_items + 1}), part({.start = -edge_items})}, axis);
+  }
+  return array;
 }
+
+}  // namespace
 
 std::string scalar_text(DType type, const std::byte* bytes) {
   switch (type) {
@@ -274,7 +286,7 @@ std::string scalar_text(DType type, const std::byte* bytes) {
     case DType::i64: return std::to_string(read<std::int64_t>(bytes));
     case DType::u64: return std::to_string(read<std::uint64_t>(bytes));
     case DType::c64:
-    case DType::c128: return complex_text(arrays::part_type(type), bytes);
+    case DType::c128: return complex_text(part_type(type), bytes);
     default: return real_text(type, real_at(type, bytes));
   }
 }
@@ -283,7 +295,17 @@ std::string array_text(DType type, std::span<const std::int64_t> shape,
                        std::span<const std::byte> bytes) {
   if (shape.empty()) return scalar_text(type, bytes.data());
   if (bytes.empty()) return "[]";
-  return ArrayPrinter(type, shape, bytes).block(0);
+  const bool summarised = bytes.size() / size_of(type) > most_shown_whole;
+  return ArrayPrinter(type, shape, bytes, summarised).block(0);
 }
 
-}  // namespace weft::cli
+std::string array_text(const Array& array) {
+  const bool summarised = array.size() > most_shown_whole;
+  const Array shown = summarised ? edges_of(array) : array;
+  std::vector<std::byte> bytes(shown.size_bytes());
+  shown.read_bytes(bytes);
+  return summarised ? ArrayPrinter(shown.dtype(), shown.shape(), bytes, true).block(0)
+                    : array_text(shown.dtype(), shown.shape(), bytes);
+}
+
+}  // namespace weft::arrays
