@@ -69,7 +69,7 @@ Measurement measure(Workload& workload, const Work& work, std::int64_t count) {
   const auto expected = [&](std::uint64_t) { return Expected{results[2], 1e-4 * count}; };
   require_right(results, expected);
   return {.milliseconds = median(samples[0]),
-          .rivals = {{on_cpu, median(samples[1])}, {on_gpu, median(samples[2])}}};
+          .baselines = {{on_cpu, median(samples[1])}, {on_gpu, median(samples[2])}}};
 }
 
 }  // namespace

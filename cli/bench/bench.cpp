@@ -79,8 +79,6 @@ void measure_own(const Device& device, const Sizes& sizes, std::span<Result> res
       for (const auto& [name, time] : result.own->baselines)
         result.peers.push_back({name, "", time});
       std::ranges::sort(result.peers, {}, &PeerTime::milliseconds);
-      for (const auto& [name, time] : result.own->rivals) result.peers.push_back({name, "", time});
-      std::ranges::sort(result.peers, {}, &PeerTime::milliseconds);
       tell(formatted("{}: {:.4f} ms", result.row.name, result.own->milliseconds));
     } catch (const Error& error) {
       result.error = error.what();

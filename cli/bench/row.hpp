@@ -33,8 +33,6 @@ struct Measurement {
   std::optional<std::uint64_t> temporary_bytes;  ///< The peak beyond the inputs and the result.
   /// Named times that the row took itself to be judged by, and that stand among its peers.
   std::vector<std::pair<std::string, double>> baselines{};
-  /// The names and times of peers that took turns with Weft in this process.
-  std::vector<std::pair<std::string, double>> rivals;
 };
 
 /// One line of the benchmark.

@@ -106,10 +106,8 @@ Device device_or_default(const Program& program, const Device& preferred) {
   return device ? device : default_device();
 }
 
-void settle(Storage& storage, RawBuffer buffer, const Device& device) {
-  storage.buffer = std::move(buffer);
-  storage.device = device;
-  storage.provisional = storage.provisional && device.info().backend == Backend::cpu;
+void keep_result(Storage& storage, RawBuffer buffer, const Device& device) {
+  settle(storage, device, std::move(buffer));
   storage.operation.reset();
 }
 
@@ -125,7 +123,7 @@ bool run_as_epilogue(const Task& task) {
     return producer.primitive->fused(device, placed_inputs(producer), buffer, epilogue);
   };
   if (!launch_with_epilogue(device, *task.program, *task.producer, storage, launch)) return false;
-  settle(storage, std::move(buffer), device);
+  keep_result(storage, std::move(buffer), device);
   return true;
 }
 
@@ -146,7 +144,7 @@ void run(const Task& task) {
   } else if (storage.count > 0) {
     launch_map(device, program, storage, buffer, {0, dense_strides(program.shape)});
   }
-  settle(storage, std::move(buffer), device);
+  keep_result(storage, std::move(buffer), device);
 }
 
 void run_all(std::vector<Task> stack) {

@@ -37,13 +37,13 @@ std::uint64_t bytes_on(const Program& program, const Device& device) {
   return bytes;
 }
 
+}  // namespace
+
 void settle(Storage& storage, const Device& device, RawBuffer buffer) {
   storage.buffer = std::move(buffer);
   storage.provisional = storage.provisional && device.info().backend == Backend::cpu;
   storage.device = device;
 }
-
-}  // namespace
 
 Device device_for(const Program& program, const Device& preferred) {
   const Device* pinned = nullptr;

@@ -28,4 +28,7 @@ void move_leaves(const Program& program, const Device& device);
 /// An error about `operation` if `storage` is pinned to another device than `device`.
 void require_free_for(std::string_view operation, const Storage& storage, const Device& device);
 
+/// Makes `buffer`, which is on `device`, the memory of `storage`.
+void settle(Storage& storage, const Device& device, RawBuffer buffer);
+
 }  // namespace weft::arrays

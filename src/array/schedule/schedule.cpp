@@ -112,12 +112,16 @@ std::int64_t steps_for_loads(const Schedule& schedule, const Tuning& tuning) {
 
 // On a CPU all the lanes of a workgroup lie along the minor index. Results that are too few to keep
 // every thread busy are split into blocks.
-void shape_blocks(Schedule& schedule, const Tuning& tuning) {
+void shape_blocks(Schedule& schedule, int cost, const Tuning& tuning) {
   constexpr std::int64_t enough_groups = 256, most_splits = 2000, page_lanes = 1024;
   KernelForm& form = schedule.form;
   std::int64_t block = tuning.block_elements;
   if (form.skeleton == Skeleton::reduce_rows) {
     schedule.groups = count_of(schedule.major);
+    // A costly expression is worth sharing among threads long before it fills a block.
+    constexpr std::int64_t few_groups = 48;
+    const std::int64_t least = divide_up(block, std::max(cost / 2, 1));
+    block = std::clamp(schedule.reduced * schedule.groups / few_groups, least, block);
   } else {
     const bool is_wide = schedule.runs() >= page_lanes / 4;
     form.group = static_cast<std::uint16_t>(is_wide ? page_lanes : tuning.vector_lanes);
@@ -195,7 +199,7 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
   const int cost = choose_runs(schedule, program.cost + fold_cost, tuning);
   choose_loads(schedule, steps_for_loads(schedule, tuning), cost, tuning);
   if (tuning.vector_lanes != 0) {
-    shape_blocks(schedule, tuning);
+    shape_blocks(schedule, cost, tuning);
   } else {
     shape_turns(schedule, tuning, compute_units);
   }
