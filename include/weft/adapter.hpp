@@ -65,6 +65,7 @@ struct AdapterInfo {
   Limits limits;
   Features features;
   MatrixUnits matrix_units;
+  bool graphics = false;  ///< Whether it can draw (weft/graphics.hpp), and not only compute.
 };
 
 /// Why a back end has no device.

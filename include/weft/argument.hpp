@@ -16,9 +16,14 @@
 
 namespace weft {
 
+class Sampler;
+class Texture;
+
 namespace detail {
+class Bindings;
 class Call;
-}
+class PassState;
+}  // namespace detail
 
 /// Something other than a buffer that a kernel's variable can be bound to, such as an `Array`.
 class Bindable {
@@ -58,6 +63,15 @@ class Argument {
   template <class T>
   Argument(std::string_view name, std::initializer_list<Buffer<T>> buffers)
       : Argument(name, buffers.begin(), buffers.size()) {}
+  /// A texture, or a view of one.
+  Argument(std::string_view name, const Texture& texture)
+      : name_(name), kind_(Kind::texture), data_(&texture) {}
+  /// A sampler.
+  Argument(std::string_view name, const Sampler& sampler)
+      : name_(name), kind_(Kind::sampler), sampler_(&sampler) {}
+  /// Both, for GLSL's `sampler2D` and its like.
+  Argument(std::string_view name, const Texture& texture, const Sampler& sampler)
+      : name_(name), kind_(Kind::texture), data_(&texture), sampler_(&sampler) {}
   /// An array.
   Argument(std::string_view name, const Bindable& bindable)
       : name_(name), kind_(Kind::bindable), data_(&bindable) {}
@@ -87,8 +101,19 @@ class Argument {
         type_(detail::host_type<T>()) {}
 
  private:
+  friend class detail::Bindings;
   friend class detail::Call;
-  enum class Kind : std::uint8_t { buffer, bindable, number, numbers, bytes, buffers };
+  friend class detail::PassState;
+  enum class Kind : std::uint8_t {
+    buffer,
+    bindable,
+    number,
+    numbers,
+    bytes,
+    buffers,
+    texture,
+    sampler
+  };
 
   template <class T>
   Argument(std::string_view name, const Buffer<T>* first, std::size_t count)
@@ -105,6 +130,7 @@ class Argument {
   const void* data_ = nullptr;
   std::size_t count_ = 0;
   const detail::HostType* type_ = nullptr;
+  const Sampler* sampler_ = nullptr;
   Number number_ = 0;
 };
 

@@ -18,7 +18,13 @@
 
 namespace weft {
 
+class Pipeline;
 class Shader;
+struct FormatSupport;
+struct PipelineOptions;
+struct SamplerOptions;
+struct StageSource;
+struct TextureOptions;
 
 namespace detail {
 struct DeviceState;
@@ -49,7 +55,7 @@ struct DeviceStatistics {
 
 /// One piece of work that a device did while it was profiled.
 struct ProfileRecord {
-  /// The kernel as `file:entry`, or "upload", "readback", "copy" or "fill".
+  /// The kernel as `file:entry`, or "upload", "readback", "copy", "fill", "mips" or "render".
   std::string name;
   double milliseconds = 0;
   std::uint64_t bytes = 0;  ///< Moved, or in the buffers that the kernel was given.
@@ -97,6 +103,15 @@ class Device {
     return result;
   }
 
+  /// A texture of zeros (weft/texture.hpp).
+  Texture texture(const TextureOptions& options) const;
+  /// A sampler.
+  Sampler sampler(const SamplerOptions& options) const;
+  /// A sampler that filters linearly, and clamps to the edge.
+  Sampler sampler() const;
+  /// What textures of `format` can be used for.
+  FormatSupport support(TexelFormat format) const;
+
   /// Compiles a source, or finds it in the cache in memory or on disk.
   Kernel kernel(std::string_view source, const KernelOptions& options = {}) const;
   /// The same, from the words of a SPIR-V module. Only Vulkan runs those.
@@ -104,6 +119,11 @@ class Device {
   /// A kernel of a shader that was compiled with the program (weft/shader.hpp), from the form made
   /// for this device if there is one and `options` name nothing but the entry point.
   Kernel kernel(const Shader& shader, const KernelOptions& options = {}) const;
+  /// Compiles a source that has both stages of a render pipeline (weft/graphics.hpp).
+  Pipeline pipeline(std::string_view source, const PipelineOptions& options) const;
+  /// The same, from a source for each stage. GLSL and SPIR-V do not mix with WGSL and ZSL.
+  Pipeline pipeline(const StageSource& vertex, const StageSource& fragment,
+                    const PipelineOptions& options) const;
   /// An empty command list.
   CommandList record() const;
 

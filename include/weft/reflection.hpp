@@ -46,6 +46,7 @@ struct BindingInfo {
   bool compares = false;                 ///< Whether a sampler is a `sampler_comparison`.
   /// The size of a `binding_array`, or 0 if it has none. The rest then describes one element.
   std::optional<std::uint32_t> array_count;
+  bool with_sampler = false;  ///< Whether a texture takes its sampler too, as GLSL's `sampler2D`.
 };
 
 /// What a kernel needs beyond core WGSL, or what a device offers.

@@ -24,7 +24,7 @@ enum class TextureKind : std::uint8_t {
 /// The shape in which a shader sees a texture.
 enum class TextureDimension : std::uint8_t { d1, d2, d2_array, cube, cube_array, d3 };
 
-/// The formats that a storage texture can declare, in WGSL's spelling.
+/// The formats of textures. A storage texture can declare those up to `rg11b10ufloat`.
 // clang-format off
 enum class TexelFormat : std::uint8_t {
   none,
@@ -38,6 +38,8 @@ enum class TexelFormat : std::uint8_t {
   rg32uint, rg32sint, rg32float,
   rgba32uint, rgba32sint, rgba32float,
   bgra8unorm, rgb10a2unorm, rgb10a2uint, rg11b10ufloat,
+  rgba8unorm_srgb, bgra8unorm_srgb,
+  depth16unorm, depth32float, depth24plus_stencil8, depth32float_stencil8,
 };
 // clang-format on
 

@@ -13,6 +13,7 @@
 #include "weft/executor.hpp"
 #include "weft/expression.hpp"
 #include "weft/fft.hpp"
+#include "weft/graphics.hpp"
 #include "weft/indexing.hpp"
 #include "weft/kernel_print.hpp"
 #include "weft/linalg.hpp"

@@ -4,9 +4,7 @@
 #include <limits>
 
 #include "base/format.hpp"
-#include "device/access.hpp"
 #include "device/kernel_log.hpp"
-#include "device/transfer.hpp"
 
 namespace weft::detail {
 namespace {
@@ -64,63 +62,19 @@ void encode_in_parts(hal::Encoder& encoder, const hal::Dispatch& whole,
 }  // namespace
 
 Call::Call(KernelState& kernel, const Grid& grid, std::pmr::memory_resource* memory)
-    : kernel_(&kernel), groups_(groups_of(grid, kernel.reflection())), slots_(memory) {
-  const std::size_t count = kernel.parameters().size();
-  slots_.reserve(count);
-  for (std::size_t i = 0; i < count; ++i) slots_.emplace_back(memory);
+    : Bindings(memory), kernel_(&kernel), groups_(groups_of(grid, kernel.reflection())) {
+  start(signature_of(kernel));
   const auto& most = kernel.device().info.limits.dispatch_groups;
   split_ = groups_[0] > most[0] || groups_[1] > most[1] || groups_[2] > most[2];
 }
 
-void Call::retain() {
-  for (Slot& slot : slots_) {
-    if (slot.slice.block != nullptr) slot.owner = slot.slice.block->shared_from_this();
-    if (slot.bindable != nullptr && slot.retained == nullptr) {
-      slot.retained = slot.bindable->retain();
-      slot.bindable = slot.retained.get();
-    }
-  }
-}
-
-bool Call::bind() {
-  if (!has_bindables_) return false;
-  kernel_->device().queue.require_usable();
-  const auto device = Access::handle<Device>(&kernel_->device());
-  bool changed = false;
-  // What is written goes first, since that can move memory which is read too.
-  for (const bool writes : {true, false}) {
-    for (std::size_t index = 0; index < slots_.size(); ++index) {
-      Slot& slot = slots_[index];
-      if (slot.bindable == nullptr || parameter(index).info->writes != writes) continue;
-      RawBuffer buffer = slot.bindable->bind(device, *parameter(index).info);
-      const Slice slice = Access::slice(buffer);
-      if (slice.block != nullptr && slice == slot.slice) continue;
-      require_fit(index, slice);
-      slot.slice = slice;
-      slot.owner = Access::block(std::move(buffer));
-      changed = true;
-    }
-  }
-  return changed;
-}
-
-void Call::unbind() {
-  for (Slot& slot : slots_) {
-    if (slot.bindable == nullptr) continue;
-    slot.slice = {};
-    slot.owner = nullptr;
-  }
+Signature Call::signature_of(const KernelState& kernel) {
+  return {&kernel.device(), "kernel", &kernel.declared(), kernel.parameters(), kernel.is_foreign()};
 }
 
 void Call::prepare() {
-  for (std::size_t index = 0; index < slots_.size(); ++index) {
-    Slot& slot = slots_[index];
-    if (!slot.has_value || !parameter(index).needs_buffer || slot.slice.block != nullptr) continue;
-    RawBuffer buffer = allocate(kernel_->device(), Memory::device, slot.value_size);
-    upload(Access::slice(buffer), std::span(slot.value).first(slot.value_size));
-    slot.slice = Access::slice(buffer);
-    slot.owner = Access::block(std::move(buffer));
-  }
+  require_apart();
+  upload_values();
   if (!empty()) program_ = &kernel_->program(variant());
 }
 
@@ -131,7 +85,9 @@ hal::Variant Call::variant() const {
     const Slice& slice = slots_[index].slice;
     if (slice.block == nullptr) continue;
     const Parameter& parameter = this->parameter(index);
-    if (!parameter.needs_buffer) variant.buffer_mask |= std::uint64_t{1} << index;
+    if (!parameter.needs_buffer && slots_[index].view == nullptr) {
+      variant.buffer_mask |= std::uint64_t{1} << index;
+    }
     variant.long_arrays |= parameter.stride != 0 && parameter.length(slice.size) >> 31 != 0;
     if (!parameter.info->writes) continue;
     for (const Slot& other : slots_) {
@@ -141,32 +97,11 @@ hal::Variant Call::variant() const {
   return variant;
 }
 
-void Call::require_live() const {
-  for (std::size_t index = 0; index < slots_.size(); ++index) {
-    const Block* block = slots_[index].slice.block;
-    if (block != nullptr && block->released) {
-      refuse(parameter(index).name, formatted("{} was released", block->description()));
-    }
-  }
-}
-
 void Call::encode(hal::Encoder& encoder, const Slice& log) const {
   if (empty()) return;
   std::vector<hal::Argument>& arguments = kernel_->device().arguments;
   arguments.clear();
-  for (std::size_t index = 0; index < slots_.size(); ++index) {
-    const Slot& slot = slots_[index];
-    const Parameter& parameter = this->parameter(index);
-    hal::Argument& argument = arguments.emplace_back();
-    if (slot.slice.block == nullptr) {
-      argument.buffer.size = slot.value_size;
-      argument.value = slot.value.data();
-      continue;
-    }
-    argument.buffer = slot.slice.range();
-    argument.runtime_sized = parameter.stride != 0;
-    if (argument.runtime_sized) argument.length = parameter.length(slot.slice.size);
-  }
+  for (std::size_t index = 0; index < slots_.size(); ++index) arguments.push_back(lower(index));
   if (log.block != nullptr) arguments.push_back({.buffer = log.range()});
   if (indirect_.block != nullptr) {
     return encoder.dispatch_indirect({program_, groups_, arguments}, indirect_.range());
@@ -203,16 +138,6 @@ void Call::queue_with(const Slice& log) const {
     ++device.dispatches;
     device.profile.end(std::move(start), kernel_->name(), bytes);
   });
-}
-
-void Call::report_writes() const {
-  if (!has_bindables_) return;
-  for (std::size_t index = 0; index < slots_.size(); ++index) {
-    const Slot& slot = slots_[index];
-    if (slot.bindable != nullptr && parameter(index).info->writes) {
-      slot.bindable->written(Access::buffer(slot.owner, slot.slice.offset, slot.slice.size));
-    }
-  }
 }
 
 }  // namespace weft::detail

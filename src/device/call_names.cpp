@@ -21,10 +21,6 @@ std::size_t table_number(const Reflection& declared, std::string_view name) {
   return number;
 }
 
-std::string_view variable_of(std::string_view name) {
-  return name.substr(0, name.find_first_of(".["));
-}
-
 }  // namespace
 
 bool Call::takes(const Argument& argument) const {
@@ -34,14 +30,11 @@ bool Call::takes(const Argument& argument) const {
   return std::ranges::count(declared.bindings, variable_of(name), &BindingInfo::name) > 0;
 }
 
-bool Call::ignores(const Argument& argument) const {
-  const Reflection& declared = kernel_->declared();
-  const std::string name = resolve_alias(declared, argument.name_);
-  return std::ranges::count(declared.unused, variable_of(name)) > 0;
-}
-
 void Call::assign(Arguments arguments, bool lenient) {
-  if (!kernel_->renames()) return assign_named(arguments, lenient);
+  if (!kernel_->renames()) {
+    assign_named(arguments, lenient);
+    return require_all();
+  }
   const Reflection& declared = kernel_->declared();
   // No table is called "", so its number is their count.
   std::vector<std::optional<std::uint64_t>> sizes(table_number(declared, ""));
@@ -75,6 +68,7 @@ void Call::assign(Arguments arguments, bool lenient) {
   }
   if (kernel_->awaits_tables()) choose_tables(sizes, renamed.size());
   assign_named(renamed, lenient);
+  require_all();
 }
 
 void Call::choose_tables(std::span<const std::optional<std::uint64_t>> given,
@@ -97,11 +91,7 @@ void Call::choose_tables(std::span<const std::optional<std::uint64_t>> given,
     sizes.push_back(*size);
   }
   kernel_ = &kernel_->with_tables(sizes);
-  slots_.clear();
-  slots_.reserve(kernel_->parameters().size());
-  while (slots_.size() < kernel_->parameters().size()) {
-    slots_.emplace_back(slots_.get_allocator().resource());
-  }
+  start(signature_of(*kernel_));
 }
 
 }  // namespace weft::detail

@@ -23,17 +23,18 @@ struct TimestampState {
   std::shared_ptr<hal::Timestamp> moment;
 };
 
+DeviceState& state_of(const Device& device, std::string_view operation) {
+  if (!device) fail(ErrorCode::invalid_argument, "{}: the handle refers to no device", operation);
+  return *Access::state(device);
+}
+
 }  // namespace detail
 
 namespace {
 
 using detail::Access;
 using detail::DeviceState;
-
-DeviceState& state_of(const Device& device, std::string_view operation) {
-  if (!device) fail(ErrorCode::invalid_argument, "{}: the handle refers to no device", operation);
-  return *Access::state(device);
-}
+using detail::state_of;
 
 /// Runs `work` on the device's state, under its lock.
 template <class Work>

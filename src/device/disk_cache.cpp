@@ -48,7 +48,7 @@ void pass(Stream& stream, BindingInfo& binding) {
   pass(stream, binding.layout);
   pass(stream, binding.group);
   pass(stream, binding.binding);
-  stream(binding.texture, binding.compares);
+  stream(binding.texture, binding.compares, binding.with_sampler);
   pass(stream, binding.array_count);
 }
 

@@ -18,6 +18,11 @@ using TableSizes = std::vector<std::uint32_t>;
 /// `name`, with the variable's own name in place of an alias that it starts with.
 std::string resolve_alias(const Reflection& reflection, std::string_view name);
 
+/// The variable that a name such as "params.scale" or "table[2]" is part of.
+inline std::string_view variable_of(std::string_view name) {
+  return name.substr(0, name.find_first_of(".["));
+}
+
 /// A name such as "table[2]" or "table[2].count", taken apart.
 struct TableElement {
   std::string_view table;

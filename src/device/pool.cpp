@@ -53,7 +53,7 @@ std::optional<Piece> Pool::reuse(Memory memory, std::uint64_t capacity) {
   Shelf& shelf = this->shelf(memory);
   const auto found = shelf.free.find(capacity);
   if (found == shelf.free.end() || found->second.empty()) return std::nullopt;
-  std::deque<Piece>& pieces = found->second;
+  Ring<Piece>& pieces = found->second;
   Piece piece;
   if (memory == Memory::device) {
     piece = pieces.back();  // The likeliest to be in the device's cache.

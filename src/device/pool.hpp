@@ -2,10 +2,10 @@
 
 #include <array>
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <optional>
 
+#include "base/ring.hpp"
 #include "device/queue.hpp"
 
 namespace weft::detail {
@@ -44,7 +44,7 @@ class Pool {
 
  private:
   struct Shelf {
-    std::map<std::uint64_t, std::deque<Piece>> free;  ///< By size, each oldest first.
+    std::map<std::uint64_t, Ring<Piece>> free;  ///< By size, each oldest first.
     std::uint64_t pooled = 0;
     std::uint64_t in_use = 0;
   };

@@ -62,7 +62,7 @@ void upload_chunk(const Slice& destination, const std::byte* bytes) {
   std::memcpy(Access::slice(staging).host(), bytes, destination.size);
   const hal::Ticket backlog = device.queue.locked([&] {
     encode_copy(destination, Access::slice(staging), "write");
-    device.uploads.emplace_back(device.queue.signal(), destination.size);
+    device.uploads.push_back({device.queue.signal(), destination.size});
     device.upload_bytes += destination.size;
     hal::Ticket oldest = 0;
     while (device.upload_bytes > most_staged_bytes || device.uploads.size() > 1024) {

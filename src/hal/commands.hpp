@@ -8,6 +8,8 @@
 namespace weft::hal {
 
 class Program;
+class Sampler;
+class View;
 
 /// Memory from a driver.
 struct Allocation {
@@ -24,13 +26,16 @@ struct Range {
   std::uint64_t size = 0;
 };
 
-/// What a dispatch gives one of its program's bindings: a buffer, or the bytes of a value.
+/// What a dispatch gives one of its program's bindings: a buffer, the bytes of a value, a view of
+/// a texture or a sampler.
 struct Argument {
   Range buffer;
   /// Null for a buffer. It has `buffer.size` bytes, and can be read up to the next multiple of 16.
   const std::byte* value = nullptr;
   bool runtime_sized = false;  ///< Whether the binding ends in a runtime-sized array.
   std::uint64_t length = 0;    ///< The elements of that array.
+  const View* view = nullptr;
+  const Sampler* sampler = nullptr;  ///< With a view too, for `BindingInfo::with_sampler`.
 };
 
 /// One launch, within the device's limits and never empty.

@@ -18,6 +18,8 @@
 
 namespace weft::hal {
 
+class Graphics;
+class Textures;
 struct NativeCode;
 
 /// A point on a device's timeline. `Device::signal` counts them from 1; 0 is always complete.
@@ -58,6 +60,10 @@ class Device {
 
   virtual Traits traits() const = 0;
   virtual NativeHandles native() const { return {}; }
+  /// Null if the device has no textures of its own (hal/textures.hpp). Any thread may call it.
+  virtual Textures* textures() { return nullptr; }
+  /// Null unless `AdapterInfo::graphics` (hal/graphics.hpp). Any thread may call it.
+  virtual Graphics* graphics() { return nullptr; }
 
   /// Nothing if there is no room. The host can see upload and readback memory, coherently.
   virtual std::optional<Allocation> allocate(Memory memory, std::uint64_t size) = 0;

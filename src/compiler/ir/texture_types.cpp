@@ -1,36 +1,23 @@
 #include "compiler/ir/texture_types.hpp"
 
-#include <iterator>
+#include <array>
 
 #include "base/format.hpp"
+#include "base/texel_format.hpp"
 #include "compiler/ir/type.hpp"
 
 namespace weft::ir {
 
 std::span<const std::string_view> texel_format_names() {
-  // clang-format off
-  static constexpr std::string_view names[] = {
-      "",
-      "r8unorm", "r8snorm", "r8uint", "r8sint",
-      "rg8unorm", "rg8snorm", "rg8uint", "rg8sint",
-      "rgba8unorm", "rgba8snorm", "rgba8uint", "rgba8sint",
-      "r16unorm", "r16snorm", "r16uint", "r16sint", "r16float",
-      "rg16unorm", "rg16snorm", "rg16uint", "rg16sint", "rg16float",
-      "rgba16unorm", "rgba16snorm", "rgba16uint", "rgba16sint", "rgba16float",
-      "r32uint", "r32sint", "r32float",
-      "rg32uint", "rg32sint", "rg32float",
-      "rgba32uint", "rgba32sint", "rgba32float",
-      "bgra8unorm", "rgb10a2unorm", "rgb10a2uint", "rg11b10ufloat"};
-  // clang-format on
-  static_assert(std::size(names) == static_cast<std::size_t>(TexelFormat::rg11b10ufloat) + 1);
+  static const auto names = [] {
+    std::array<std::string_view, static_cast<std::size_t>(TexelFormat::rg11b10ufloat) + 1> all;
+    for (std::size_t i = 0; i < all.size(); ++i) all[i] = texel_formats()[i].name;
+    return all;
+  }();
   return names;
 }
 
-DType scalar_of(TexelFormat format) {
-  const std::string_view name = texel_format_names()[static_cast<std::size_t>(format)];
-  if (name.ends_with("uint")) return DType::u32;
-  return name.ends_with("sint") ? DType::i32 : DType::f32;
-}
+DType scalar_of(TexelFormat format) { return info_of(format).scalar; }
 
 std::string family_name_of(const TextureInfo& texture) {
   static constexpr std::string_view kinds[] = {"", "depth_", "storage_"};

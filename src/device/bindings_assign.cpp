@@ -3,11 +3,14 @@
 
 #include "base/format.hpp"
 #include "device/access.hpp"
-#include "device/call.hpp"
+#include "device/bindings.hpp"
 #include "device/host_layout.hpp"
+#include "device/image.hpp"
+#include "device/names.hpp"
 #include "device/values.hpp"
 
-// Matches named arguments with a kernel's variables, and refuses those that do not fit.
+// Matches named arguments with the variables of a kernel or a pipeline, and refuses those that do
+// not fit.
 
 namespace weft::detail {
 namespace {
@@ -28,8 +31,8 @@ std::string names_of(const std::vector<Named>& items) {
 std::string first_unset(const Layout& layout, const std::string& path, Arguments arguments) {
   bool partly = false;
   for (const Argument& argument : arguments) {
-    if (Call::name_of(argument) == path) return {};
-    partly |= is_within(Call::name_of(argument), path);
+    if (Bindings::name_of(argument) == path) return {};
+    partly |= is_within(Bindings::name_of(argument), path);
   }
   if (!partly) return path;
   for (const Layout& member : layout.parts) {
@@ -49,23 +52,34 @@ std::size_t leaf_members(const Layout& layout) {
 
 }  // namespace
 
-void Call::refuse(std::string_view name, std::string_view reason) const {
-  fail(ErrorCode::invalid_argument, "kernel '{}', argument '{}': {}", kernel_->reflection().entry,
-       name, reason);
+void Bindings::refuse(std::string_view name, std::string_view reason) const {
+  fail(ErrorCode::invalid_argument, "{} '{}', argument '{}': {}", signature_.noun,
+       signature_.declared->entry, name, reason);
 }
 
-void Call::refuse_unknown(std::string_view name) const {
-  refuse(name, formatted("the kernel has no such variable; it takes {}",
-                         names_of(kernel_->declared().bindings)));
+void Bindings::refuse_unknown(std::string_view name) const {
+  refuse(name, formatted("the {} has no such variable; it takes {}", signature_.noun,
+                         names_of(signature_.declared->bindings)));
 }
 
-std::size_t Call::find(std::string_view name) const {
+void Bindings::refuse_elsewhere(std::size_t index, const DeviceState& device,
+                                std::string_view what) const {
+  refuse(parameter(index).name, formatted("{} is on {}, and the {} on {}", what, device.info.id,
+                                          signature_.noun, signature_.device->info.id));
+}
+
+std::size_t Bindings::find(std::string_view name) const {
   std::size_t index = 0;
   while (index < slots_.size() && !is_within(name, parameter(index).name)) ++index;
   return index;
 }
 
-void Call::assign_named(Arguments arguments, bool lenient) {
+bool Bindings::ignores(const Argument& argument) const {
+  const std::string name = resolve_alias(*signature_.declared, argument.name_);
+  return std::ranges::count(signature_.declared->unused, variable_of(name)) > 0;
+}
+
+void Bindings::assign_named(Arguments arguments, bool lenient) {
   std::size_t next = 0;
   for (std::size_t position = 0; position < arguments.size(); ++position) {
     const Argument& argument = arguments[position];
@@ -78,6 +92,7 @@ void Call::assign_named(Arguments arguments, bool lenient) {
       continue;
     }
     next = index + 1;
+    slots_[index].changed = true;
     if (argument.kind_ == Argument::Kind::buffers) {
       refuse(name, "it is not a table, so it cannot take a list of buffers");
     }
@@ -98,21 +113,30 @@ void Call::assign_named(Arguments arguments, bool lenient) {
   has_bindables_ = false;
   for (std::size_t index = 0; index < slots_.size(); ++index) {
     Slot& slot = slots_[index];
-    if (slot.slice.block == nullptr && slot.bindable == nullptr && !slot.has_value) {
-      refuse(parameter(index).name,
-             formatted("it is missing; its type is {}", parameter(index).info->layout.type));
-    }
     if (slot.given == Slot::Given::all_members) require_members(index, arguments, slot.members);
     slot.given = Slot::Given::no;
     has_bindables_ |= slot.bindable != nullptr;
   }
 }
 
-void Call::assign_whole(std::size_t index, const Argument& argument) {
+void Bindings::require_all() const {
+  for (std::size_t index = 0; index < slots_.size(); ++index) {
+    if (!slots_[index].is_empty()) continue;
+    refuse(parameter(index).name,
+           formatted("it is missing; its type is {}", parameter(index).info->layout.type));
+  }
+}
+
+void Bindings::assign_whole(std::size_t index, const Argument& argument) {
   const Parameter& parameter = this->parameter(index);
   Slot& slot = slots_[index];
   slot.clear();
   slot.given = Slot::Given::whole;
+  const BindingKind kind = parameter.info->kind;
+  if (kind == BindingKind::texture || kind == BindingKind::sampler ||
+      argument.kind_ >= Argument::Kind::texture) {
+    return assign_handle(index, argument);
+  }
   if (argument.kind_ == Argument::Kind::bindable) {
     slot.bindable = static_cast<const Bindable*>(argument.data_);
     return;
@@ -130,7 +154,43 @@ void Call::assign_whole(std::size_t index, const Argument& argument) {
   require_fit(index, slot.slice);
 }
 
-void Call::assign_member(std::size_t index, const Argument& argument) {
+void Bindings::assign_handle(std::size_t index, const Argument& argument) {
+  const BindingInfo& variable = *parameter(index).info;
+  const bool is_texture = variable.kind == BindingKind::texture;
+  const bool takes_sampler = variable.kind == BindingKind::sampler || variable.with_sampler;
+  if (is_texture != (argument.kind_ == Argument::Kind::texture) ||
+      takes_sampler != (argument.sampler_ != nullptr)) {
+    refuse(argument.name_, formatted("its type is {}, which takes {}", variable.layout.type,
+                                     variable.with_sampler ? "a texture and then a sampler"
+                                     : is_texture          ? "a texture alone"
+                                     : takes_sampler       ? "a sampler"
+                                                           : "no texture or sampler"));
+  }
+  Slot& slot = slots_[index];
+  if (is_texture) {
+    slot.view = Access::state(*static_cast<const Texture*>(argument.data_)).get();
+    if (slot.view == nullptr) refuse(argument.name_, "the handle refers to no texture");
+    const Image& image = slot.view->image;
+    if (&image.device() != signature_.device)
+      refuse_elsewhere(index, image.device(), image.description());
+    if (const std::string why = texture_mismatch(*slot.view, variable); !why.empty()) {
+      refuse(argument.name_, why);
+    }
+    slot.slice = image.memory();
+  }
+  if (!takes_sampler) return;
+  slot.sampler = Access::state(*argument.sampler_).get();
+  if (slot.sampler == nullptr) refuse(argument.name_, "the handle refers to no sampler");
+  if (&slot.sampler->device != signature_.device)
+    refuse_elsewhere(index, slot.sampler->device, "the sampler");
+  const bool is_known = !signature_.is_foreign || variable.with_sampler;
+  if (is_known && variable.compares != slot.sampler->options.compare.has_value()) {
+    refuse(argument.name_, formatted("its type is {}, and the sampler has {} `compare`",
+                                     variable.layout.type, variable.compares ? "no" : "a"));
+  }
+}
+
+void Bindings::assign_member(std::size_t index, const Argument& argument) {
   const Layout* layout = &parameter(index).info->layout;
   std::uint64_t offset = 0;
   for (std::string_view rest = argument.name_.substr(parameter(index).name.size());
@@ -150,7 +210,8 @@ void Call::assign_member(std::size_t index, const Argument& argument) {
     offset += member->offset;
     layout = &*member;
   }
-  if (argument.kind_ == Argument::Kind::buffer || argument.kind_ == Argument::Kind::bindable) {
+  if (argument.kind_ == Argument::Kind::buffer || argument.kind_ == Argument::Kind::bindable ||
+      argument.kind_ >= Argument::Kind::texture) {
     refuse(argument.name_, "a member takes a value; a buffer can only be the whole variable");
   }
   if (argument.type_ != nullptr) {
@@ -168,7 +229,7 @@ void Call::assign_member(std::size_t index, const Argument& argument) {
   assign_value(index, *layout, offset, argument);
 }
 
-void Call::require_members(std::size_t index, Arguments arguments, std::size_t given) const {
+void Bindings::require_members(std::size_t index, Arguments arguments, std::size_t given) const {
   const BindingInfo& binding = *parameter(index).info;
   if (given == leaf_members(binding.layout)) return;
   refuse(first_unset(binding.layout, binding.name, arguments),
@@ -176,7 +237,7 @@ void Call::require_members(std::size_t index, Arguments arguments, std::size_t g
 }
 
 /// The bytes that a value for `layout` takes, which depend on it if there is a runtime-sized array.
-std::uint64_t Call::value_size(const Layout& layout, const Argument& argument) const {
+std::uint64_t Bindings::value_size(const Layout& layout, const Argument& argument) const {
   const Layout* array = runtime_array_of(layout);
   const std::uint64_t header = array == nullptr   ? layout.size
                                : array == &layout ? 0
@@ -197,11 +258,12 @@ std::uint64_t Call::value_size(const Layout& layout, const Argument& argument) c
   return header + (given - fixed) / each * array->stride;
 }
 
-void Call::assign_value(std::size_t index, const Layout& layout, std::uint64_t offset,
-                        const Argument& argument) {
+void Bindings::assign_value(std::size_t index, const Layout& layout, std::uint64_t offset,
+                            const Argument& argument) {
   const Parameter& parameter = this->parameter(index);
   if (parameter.info->writes) {
-    refuse(argument.name_, "the kernel writes it, so it needs a buffer and not a value");
+    refuse(argument.name_,
+           formatted("the {} writes it, so it needs a buffer and not a value", signature_.noun));
   }
   Slot& slot = slots_[index];
   const std::uint64_t size = value_size(layout, argument);
@@ -226,16 +288,14 @@ void Call::assign_value(std::size_t index, const Layout& layout, std::uint64_t o
   }
 }
 
-void Call::require_fit(std::size_t index, const Slice& slice) const {
+void Bindings::require_fit(std::size_t index, const Slice& slice) const {
   const Parameter& parameter = this->parameter(index);
   const BindingInfo& binding = *parameter.info;
   const Block* block = slice.block;
   if (block == nullptr) refuse(parameter.name, "the handle refers to no buffer");
   if (!parameter.takes_buffer) refuse(parameter.name, "it takes a value, and not a buffer");
-  if (&block->device != &kernel_->device()) {
-    refuse(parameter.name, formatted("{} is on {}, and the kernel on {}", block->description(),
-                                     block->device.info.id, kernel_->device().info.id));
-  }
+  if (&block->device != signature_.device)
+    refuse_elsewhere(index, block->device, block->description());
   if (slice.size < parameter.fixed_bytes) {
     refuse(parameter.name,
            formatted("{} is too small: it has {} bytes, and {} needs {}", block->description(),

@@ -1,0 +1,8 @@
+#pragma once
+
+// Drawing, on a device whose `AdapterInfo::graphics` is true.
+
+#include "weft/device.hpp"
+#include "weft/pipeline.hpp"
+#include "weft/render_pass.hpp"
+#include "weft/texture.hpp"
