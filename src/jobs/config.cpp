@@ -136,8 +136,7 @@ const Key& key_called(const std::string& path, const std::string& name) {
        did_you_mean(name, names), list);
 }
 
-Json parse(const std::string& path) {
-  const std::string text = read_file(path);
+Json parse(const std::string& path, const std::string& text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     fail(ErrorCode::io, "{}: the file is in UTF-16; save it as UTF-8", path);
   }
@@ -186,19 +185,24 @@ std::optional<std::string> find_config_file() {
   return std::nullopt;
 }
 
-ExecutorConfig load_config(const std::string& path) {
-  const Json file = parse(path);
+void jobs::apply_settings(const std::string& path, const std::string& json,
+                          ExecutorConfig& config) {
+  const Json file = parse(path, json);
   if (!file.is_object()) {
     fail(ErrorCode::invalid_argument, "{}: the settings must be one JSON object, not {}", path,
          file.type_name());
   }
-  ExecutorConfig config;
   for (const auto& [name, value] : file.items()) {
     const Key& key = key_called(path, name);
     if (key.read(value, config) && key.holds(config)) continue;
     fail(ErrorCode::invalid_argument, "{}: '{}' is {}; it must be {}", path, name,
          value.dump().substr(0, 80), key.allowed);
   }
+}
+
+ExecutorConfig load_config(const std::string& path) {
+  ExecutorConfig config;
+  jobs::apply_settings(path, read_file(path), config);
   return config;
 }
 
