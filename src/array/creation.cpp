@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "array/graph/blocks.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
@@ -34,17 +35,6 @@ HostMemory host_copy(std::span<const std::byte> bytes, DType dtype,
   Shape checked = shape_for_bytes(bytes.size(), dtype, shape);
   const auto owner = std::make_shared<std::vector<std::byte>>(bytes.begin(), bytes.end());
   return {.owner = owner, .data = owner->data(), .dtype = dtype, .shape = std::move(checked)};
-}
-
-void check_strides(const Shape& shape, const Strides& strides) {
-  double distance = 0;
-  for (std::size_t axis = 0; axis < std::min(shape.size(), strides.size()); ++axis) {
-    distance += std::abs(static_cast<double>(strides[axis])) * static_cast<double>(shape[axis]);
-  }
-  if (strides.size() != shape.size() || distance > 0x1p59) {
-    fail(ErrorCode::invalid_argument, "Array: strides {} do not fit shape {}", text_of(strides),
-         text_of(shape));
-  }
 }
 
 std::int64_t range_length(Number start, Number stop, Number step, bool integers) {
@@ -85,20 +75,12 @@ Array::Array(const RawBuffer& buffer, DType dtype, const std::optional<Shape>& s
 }
 
 Array::Array(HostMemory memory) {
-  const std::int64_t count = checked_count("Array", memory.shape);
-  if (!memory.strides.empty()) check_strides(memory.shape, memory.strides);
-  if (count > 0 && memory.data == nullptr) {
-    fail(ErrorCode::invalid_argument, "Array: the data of shape {} is null", text_of(memory.shape));
-  }
-  const bool dense = memory.strides.empty() || count == 0;
-  Walk walk{0, dense ? dense_strides(memory.shape) : std::move(memory.strides)};
-  const Reach reach = count > 0 ? reach_of(memory.shape, walk) : Reach{0, -1};
-  walk.offset = -reach.first;
-
-  auto storage = std::make_shared<Storage>(memory.dtype, reach.count());
+  Footprint place = footprint_of("Array", memory.data, memory.shape, std::move(memory.strides));
+  auto storage = std::make_shared<Storage>(memory.dtype, place.count);
   const auto size = static_cast<std::int64_t>(size_of(memory.dtype));
-  storage->host = {memory.owner, static_cast<const std::byte*>(memory.data) + reach.first * size};
-  *this = make_view(std::move(storage), std::move(memory.shape), std::move(walk));
+  storage->host = {memory.owner,
+                   static_cast<const std::byte*>(memory.data) - place.walk.offset * size};
+  *this = make_view(std::move(storage), std::move(memory.shape), std::move(place.walk));
 }
 
 Array zeros(const Shape& shape, DType dtype) { return constant("zeros", shape, 0, dtype); }

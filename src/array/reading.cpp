@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "array/evaluation/evaluate.hpp"
+#include "array/graph/blocks.hpp"
 #include "array/graph/view.hpp"
 #include "array/streaming/stream.hpp"
 #include "base/spill.hpp"
@@ -19,27 +20,11 @@ using streaming::Sink;
 
 // Elements that are still on the host are read there: that needs no device.
 void gather(const std::byte* elements, const View& view, std::byte* out) {
-  Shape shape = view.shape;
-  Strides strides = view.walk.strides;
-  Strides* const all[] = {&strides};
-  collapse(shape, all);
-  const auto size = static_cast<std::int64_t>(size_of(view.storage->dtype));
-  std::int64_t block = size;
-  if (!shape.empty() && strides.back() == 1) {
-    block *= shape.back();
-    shape.pop_back();
-  }
-  Shape index(shape.size());
-  std::int64_t position = view.walk.offset;
-  for (std::int64_t left = count_of(shape); left > 0; --left, out += block) {
-    std::memcpy(out, elements + position * size, block);
-    for (std::size_t axis = shape.size(); axis-- > 0;) {
-      position += strides[axis];
-      if (++index[axis] < shape[axis]) break;
-      position -= strides[axis] * shape[axis];
-      index[axis] = 0;
-    }
-  }
+  for_each_block(view.shape, view.walk, size_of(view.storage->dtype),
+                 [&](std::int64_t first, std::size_t bytes) {
+                   std::memcpy(out, elements + first, bytes);
+                   out += bytes;
+                 });
 }
 
 // So that a pass over a file, or over a streamed result, does not leave it all resident.

@@ -11,6 +11,7 @@ void Block::release() noexcept {
   if (device.queue.forked()) return;
   const std::lock_guard lock(device.queue.mutex());
   if (std::exchange(released, true) || piece.allocation.size == 0) return;
+  if (piece.usage.imported) return;
   if (exported) piece.usage.last_use = piece.usage.last_write = device.queue.current();
   device.pool.release(memory, piece);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -29,7 +30,9 @@ struct Block : std::enable_shared_from_this<Block> {
   const std::string label;
   Piece piece;  ///< No allocation for an empty buffer.
   bool released = false;
-  bool exported = false;  ///< Whether others have its address, and can queue work that we miss.
+  bool exported = false;   ///< Whether others have its address, and can queue work that we miss.
+  bool read_only = false;  ///< Whether it was imported so.
+  std::atomic<int> outside_writers = 0;  ///< The imports and exports that may change it unseen.
 };
 
 /// A range of a block that something else keeps alive.
@@ -50,8 +53,14 @@ struct Slice {
     return start == nullptr ? nullptr : start + offset;
   }
   bool overlaps(const Slice& other) const {
-    return block == other.block && size > 0 && other.size > 0 &&
-           offset < other.offset + other.size && other.offset < offset + size;
+    if (size == 0 || other.size == 0) return false;
+    if (block != other.block && !block->piece.usage.imported &&
+        !other.block->piece.usage.imported) {
+      return false;
+    }
+    const std::uint64_t first = block->piece.allocation.address + offset;
+    const std::uint64_t second = other.block->piece.allocation.address + other.offset;
+    return first < second + other.size && second < first + size;
   }
 };
 

@@ -109,7 +109,9 @@ bool Call::queue_if_plain(KernelState& kernel, const Grid& grid, Arguments argum
       const Use use =
           Access::slice(*static_cast<const RawBuffer*>(argument.data_)).use(parameter.info->writes);
       for (const Use& earlier : std::span(uses, buffers)) {
-        if (earlier.usage == use.usage && (earlier.writes || use.writes)) return false;
+        const bool may_overlap =
+            earlier.usage == use.usage || earlier.usage->imported || use.usage->imported;
+        if (may_overlap && (earlier.writes || use.writes)) return false;
       }
       uses[buffers++] = use;
     }

@@ -46,7 +46,8 @@ Queue::Queue(std::string id, std::unique_ptr<hal::Device> driver)
     : id_(std::move(id)),
       driver_(std::move(driver)),
       traits_(driver_->traits()),
-      encoder_(driver_->queue()) {}
+      encoder_(driver_->queue()),
+      sharing_(dynamic_cast<hal::Sharing*>(driver_.get())) {}
 
 void Queue::throw_unusable() const {
   if (forked()) {
@@ -89,6 +90,28 @@ void Queue::use(std::span<const Use> uses) {
   for (const Use& use : uses) {
     use.usage->last_use = current();
     if (use.writes) use.usage->last_write = current();
+    if (use.usage->stream != 0 || use.usage->awaits != Usage::Awaits::nothing) [[unlikely]] {
+      follow_others(*use.usage);
+    }
+  }
+}
+
+void Queue::follow_others(Usage& usage) {
+  if (usage.awaits == Usage::Awaits::default_stream) sharing_->follow(hal::default_stream);
+  if (usage.awaits == Usage::Awaits::all_streams) sharing_->wait_for_all_streams();
+  usage.awaits = Usage::Awaits::nothing;
+  if (usage.stream == 0 || std::ranges::count(followed_, usage.stream) > 0) return;
+  sharing_->follow(usage.stream);
+  followed_.push_back(usage.stream);
+}
+
+void Queue::lead_followed() noexcept {
+  try {
+    for (const hal::Stream stream : followed_) sharing_->lead(stream);
+    followed_.clear();
+  } catch (const Error&) {
+    followed_
+        .clear();  // These streams were just used, so the device is lost: the next call says so.
   }
 }
 

@@ -7,9 +7,11 @@
 #include <mutex>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "base/process.hpp"
 #include "hal/device.hpp"
+#include "hal/sharing.hpp"
 #include "weft/error.hpp"
 
 namespace weft::detail {
@@ -20,6 +22,13 @@ struct Usage {
   hal::Ticket last_write = 0;
   std::uint64_t use_phase = 0;
   std::uint64_t write_phase = 0;
+
+  /// Other code's work that the next use has to wait for, from the least to the most.
+  enum class Awaits : std::uint8_t { nothing, default_stream, all_streams };
+  hal::Stream stream = 0;          ///< Other code's stream, with which each use is kept in order.
+  std::uint32_t stream_users = 0;  ///< The imports and exports that ask for that.
+  Awaits awaits = Awaits::nothing;
+  bool imported = false;  ///< Whether the memory is other code's, and may overlap any allocation.
 };
 
 /// One command's use of one allocation.
@@ -46,6 +55,8 @@ class Queue {
 
   const hal::Traits& traits() const { return traits_; }
   hal::Device& driver() const { return *driver_; }
+  /// Null if other libraries cannot use the device's memory in streams of their own.
+  hal::Sharing* sharing() const { return sharing_; }
   /// Whether this is the child of a fork, where a lock may be held by a thread that is gone.
   bool forked() const { return generation_ != fork_generation(); }
   /// An error if the device is lost, or belongs to the parent process.
@@ -70,6 +81,7 @@ class Queue {
   auto locked(const Work& work) {
     return guarded([&] {
       const std::lock_guard lock(mutex_);
+      const Handback handback{*this};
       return work();
     });
   }
@@ -104,6 +116,18 @@ class Queue {
     std::shared_ptr<void> object;
   };
 
+  /// At its end, makes the streams that the queue has followed wait for the queue in their turn.
+  struct Handback {
+    Queue& queue;
+    ~Handback() {
+      if (!queue.followed_.empty()) [[unlikely]] {
+        queue.lead_followed();
+      }
+    }
+  };
+
+  void follow_others(Usage& usage);
+  void lead_followed() noexcept;
   [[noreturn]] void throw_unusable() const;
   void note(const Error& error);
 
@@ -111,6 +135,8 @@ class Queue {
   std::unique_ptr<hal::Device> driver_;
   hal::Traits traits_;
   hal::Encoder& encoder_;
+  hal::Sharing* sharing_;
+  std::vector<hal::Stream> followed_;  ///< Since the lock was taken.
   std::uint32_t generation_ = fork_generation();
   std::mutex mutex_;
   hal::Ticket signalled_ = 0;

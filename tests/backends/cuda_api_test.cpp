@@ -45,6 +45,9 @@ TEST(CudaApi, FunctionsHaveTheToolkitsParameters) {
   EXPECT_EQ(shape(api.context_retain), shape(PFN_cuDevicePrimaryCtxRetain_v7000{}));
   EXPECT_EQ(shape(api.context_get), shape(PFN_cuCtxGetCurrent_v4000{}));
   EXPECT_EQ(shape(api.context_set), shape(PFN_cuCtxSetCurrent_v4000{}));
+  EXPECT_EQ(shape(api.context_wait), shape(PFN_cuCtxSynchronize_v2000{}));
+  EXPECT_EQ(shape(api.pointer_attribute), shape(PFN_cuPointerGetAttribute_v4000{}));
+  EXPECT_EQ(shape(api.stream_follow), shape(PFN_cuStreamWaitEvent_v3020{}));
   EXPECT_EQ(shape(api.memory_info), shape(PFN_cuMemGetInfo_v3020{}));
   EXPECT_EQ(shape(api.allocate), shape(PFN_cuMemAlloc_v3020{}));
   EXPECT_EQ(shape(api.free), shape(PFN_cuMemFree_v3020{}));
@@ -80,6 +83,8 @@ TEST(CudaApi, FunctionsHaveTheToolkitsParameters) {
 TEST(CudaApi, ConstantsAndStructuresAreTheToolkits) {
   const std::vector<std::pair<std::size_t, std::size_t>> pairs = {
       {error_out_of_memory, CUDA_ERROR_OUT_OF_MEMORY},
+      {error_invalid_value, CUDA_ERROR_INVALID_VALUE},
+      {pointer_device, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL},
       {error_not_ready, CUDA_ERROR_NOT_READY},
       {error_out_of_resources, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES},
       {stream_non_blocking, CU_STREAM_NON_BLOCKING},

@@ -8,6 +8,7 @@
 #include "device/device_state.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
+#include "weft/external.hpp"
 
 // The CUDA back end with the real NVRTC and a fake driver, so with no GPU.
 
@@ -91,6 +92,33 @@ TEST_F(Cuda, DispatchingAndReplayingAllocateNothing) {
   std::pmr::set_default_resource(usual);
   list.replay();
   EXPECT_EQ(heap_allocations, before);
+}
+
+TEST_F(Cuda, SharedMemoryIsUsedInOrderWithItsStream) {
+  using Steps = std::vector<std::string>;
+  const std::string own = std::to_string(device.native().queue);
+  const auto steps_of_a_fill = [&](const RawBuffer& buffer) {
+    fake.keeps_ordering = true;
+    fake.ordering.clear();
+    buffer.fill_bytes({});
+    return fake.ordering;
+  };
+  const auto in_order_with = [&](const std::string& other) {
+    return Steps{"record on " + other, own + " waits", "fill on " + own, "record on " + own,
+                 other + " waits"};
+  };
+  std::uint32_t memory = 0;
+  void* const stream = reinterpret_cast<void*>(7);
+  EXPECT_EQ(steps_of_a_fill(import_buffer(device, &memory, 4, stream)), in_order_with("7"));
+
+  ExternalMemory exported = export_memory(Array(x), {.stream = nullptr});
+  EXPECT_EQ(steps_of_a_fill(x), in_order_with("1"));
+  exported = {};
+  EXPECT_EQ(steps_of_a_fill(x), (Steps{"record on 1", own + " waits", "fill on " + own}));
+  export_memory(Array(x), {.stream = stream});
+  EXPECT_EQ(fake.ordering.back(), "7 waits");
+  EXPECT_EQ(steps_of_a_fill(x), (Steps{"all streams", "fill on " + own}));
+  EXPECT_EQ(steps_of_a_fill(x), Steps{"fill on " + own});
 }
 
 TEST_F(Cuda, ASplitGridPassesItsPlaceAndAUniformBufferItsAddress) {

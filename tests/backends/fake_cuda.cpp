@@ -17,7 +17,7 @@ thread_local ContextHandle current = nullptr;
 Graph* capture = nullptr;
 StreamHandle capturing = nullptr;
 NodeHandle last_node = nullptr;
-std::uintptr_t handles = 0;
+std::uintptr_t handles = 100;
 
 Result status() { return current != primary ? invalid_context : fake_cuda().failure; }
 
@@ -38,6 +38,15 @@ Result tell(T* place, Value value) {
 template <class Handle>
 Result make(Handle* handle) {
   return give(handle, reinterpret_cast<Handle>(++handles));
+}
+
+std::string name_of(StreamHandle stream) {
+  return std::to_string(reinterpret_cast<std::uintptr_t>(stream));
+}
+
+Result note(std::string step) {
+  if (fake_cuda().keeps_ordering) fake_cuda().ordering.push_back(std::move(step));
+  return status();
 }
 
 SeenLaunch seen(const Launch& launch) {
@@ -97,9 +106,12 @@ void add_memory(Api& api) {
     std::memcpy(reinterpret_cast<void*>(to), reinterpret_cast<void*>(from), size);
     return status();
   };
-  api.fill = [](Address to, unsigned char value, std::size_t size, StreamHandle) {
+  api.fill = [](Address to, unsigned char value, std::size_t size, StreamHandle stream) {
     std::memset(reinterpret_cast<void*>(to), value, size);
-    return status();
+    return note("fill on " + name_of(stream));
+  };
+  api.pointer_attribute = [](void* device, int, Address) {
+    return give(static_cast<int*>(device), 0);
   };
 }
 
@@ -110,10 +122,14 @@ void add_streams(Api& api) {
     ++fake_cuda().events_made;
     return make(event);
   };
-  api.event_record = [](EventHandle, StreamHandle) {
+  api.event_record = [](EventHandle, StreamHandle stream) {
     ++fake_cuda().events_recorded;
-    return status();
+    return note("record on " + name_of(stream));
   };
+  api.stream_follow = [](StreamHandle stream, EventHandle, unsigned) {
+    return note(name_of(stream) + " waits");
+  };
+  api.context_wait = [] { return note("all streams"); };
   api.event_destroy = api.event_query = api.event_wait = [](EventHandle) { return status(); };
   api.event_elapsed = [](float* time, EventHandle, EventHandle) { return give(time, 1.5F); };
 }

@@ -23,7 +23,10 @@ struct FakeCuda {
 
   bool keeps_launches = true;
   std::vector<SeenLaunch> launches;  ///< Directly or by a graph.
-  std::string image;                 ///< The start of the last one loaded.
+  bool keeps_ordering = false;
+  /// In order: "record on S", "S waits" and "fill on S" for each stream S, and "all streams".
+  std::vector<std::string> ordering;
+  std::string image;  ///< The start of the last one loaded.
   int dynamic_shared_bytes = 0;
   int context_switches = 0, events_made = 0, events_recorded = 0, graphs_alive = 0;
 };

@@ -10,30 +10,13 @@
 #include "array/evaluation/placement.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
+#include "array/interop/capture.hpp"
 #include "base/misuse.hpp"
+#include "device/sharing.hpp"
 #include "weft/ops.hpp"
 
 namespace weft::arrays {
 namespace {
-
-// Evaluates only the nearest readers that the user can still reach. Those between are fused into
-// them and then die, so sum((a - b) * (a - b)) costs no temporary even here.
-void evaluate_readers(Storage& storage) {
-  std::map<std::uint64_t, std::weak_ptr<Storage>> waiting;  // By serial: each after its inputs.
-  const auto add_readers = [&](Storage& read) {
-    for (const StoragePtr& reader : pending_readers(read)) waiting.emplace(reader->serial, reader);
-  };
-  add_readers(storage);
-  while (!waiting.empty()) {
-    const StoragePtr reader = waiting.extract(waiting.begin()).mapped().lock();
-    if (!reader) continue;
-    if (reader->views > 0) {
-      evaluate(reader);
-    } else {
-      add_readers(*reader);
-    }
-  }
-}
 
 bool same_positions(const Shape& shape, const Walk& a, const Walk& b) {
   return broadcast_walk(shape, a, shape) == broadcast_walk(shape, b, shape);
@@ -94,11 +77,34 @@ void require_shape(std::string_view operation, const Shape& value, const Shape& 
 
 }  // namespace
 
+// Evaluates only the nearest readers that the user can still reach. Those between are fused into
+// them and then die, so sum((a - b) * (a - b)) costs no temporary even here.
+void evaluate_readers(Storage& storage) {
+  std::map<std::uint64_t, std::weak_ptr<Storage>> waiting;  // By serial: each after its inputs.
+  const auto add_readers = [&](Storage& read) {
+    for (const StoragePtr& reader : pending_readers(read)) waiting.emplace(reader->serial, reader);
+  };
+  add_readers(storage);
+  while (!waiting.empty()) {
+    const StoragePtr reader = waiting.extract(waiting.begin()).mapped().lock();
+    if (!reader) continue;
+    if (reader->views > 0) {
+      evaluate(reader);
+    } else {
+      add_readers(*reader);
+    }
+  }
+}
+
 void prepare_write(std::string_view operation, const View& view) {
   if (may_repeat(view.shape, view.walk.strides)) {
     fail(ErrorCode::invalid_argument,
          "{}: cannot write to an array whose elements repeat (shape {}, strides {})", operation,
          text_of(view.shape), text_of(view.walk.strides));
+  }
+  if (view.storage->exposed && detail::is_read_only(view.storage->buffer)) {
+    fail(ErrorCode::invalid_argument, "{}: the array is read-only memory of other code's",
+         operation);
   }
   evaluate_readers(*view.storage);
 }
@@ -126,6 +132,7 @@ void scatter_into(std::string_view operation, Function function, const Array& ta
   Storage& storage = *view.storage;
   const auto lock = lock_graph();
   prepare_write(operation, view);
+  const RunsAtOnce at_once;
   const auto apart = [&](const Array& x) -> Operand {
     return share_memory(*view_of(operation, x).storage, storage) ? copy(x).eval() : x;
   };
@@ -147,6 +154,7 @@ void update(const Array& target, Function function, const Operand& value) {
   const auto lock = lock_graph();
   prepare_write(name, view);
   // Made after the readers were evaluated, and seen by no one else, so it can run in place.
+  const RunsAtOnce at_once;
   const Operand old = target;
   const Array result = apply(function, {&old, &value});
   require_shape(name, result.shape(), view.shape);

@@ -6,8 +6,11 @@
 
 namespace weft::arrays {
 
+/// Evaluates the expressions that read the memory of `storage`. The caller holds `lock_graph`.
+void evaluate_readers(Storage& storage);
+
 /// Readies the elements of `view` to be written, by evaluating the expressions that read them. It
-/// is an error about `operation` if they repeat. The caller holds `lock_graph`.
+/// is an error about `operation` if they repeat or are read-only. The caller holds `lock_graph`.
 void prepare_write(std::string_view operation, const View& view);
 
 /// Writes `value` into `target`, as `Array::assign` says.

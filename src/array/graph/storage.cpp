@@ -2,7 +2,9 @@
 
 #include <utility>
 
+#include "array/evaluation/evaluate.hpp"
 #include "array/graph/deputy.hpp"
+#include "array/interop/capture.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
 
@@ -104,12 +106,14 @@ std::unique_lock<std::recursive_mutex> lock_graph() {
 }
 
 StoragePtr make_pending(DType dtype, std::int64_t count, Operation operation) {
+  const auto lock = lock_graph();
+  const bool must_run = capture_inputs(operation, count);
   auto storage = std::make_shared<Storage>(dtype, count);
   storage->operation = std::move(operation);
-  const auto lock = lock_graph();
   for (const Input& input : storage->operation->inputs) {
     if (input.storage) append(input.storage->readers, storage);
   }
+  if (must_run) evaluate(storage);
   return storage;
 }
 

@@ -21,6 +21,7 @@ using NodeHandle = struct OpaqueNode*;
 using ExecutableHandle = struct OpaqueExecutable*;
 
 constexpr Result success = 0;
+constexpr Result error_invalid_value = 1;
 constexpr Result error_out_of_memory = 2;
 constexpr Result error_not_ready = 600;
 constexpr Result error_out_of_resources = 701;
@@ -29,6 +30,7 @@ constexpr unsigned stream_non_blocking = 1;
 constexpr unsigned event_sleeps = 1;
 constexpr unsigned event_without_timing = 2;
 constexpr unsigned host_portable_and_mapped = 1 | 2;
+constexpr int pointer_device = 9;
 constexpr int capture_relaxed = 2;
 constexpr int function_dynamic_shared_bytes = 8;
 
@@ -71,6 +73,7 @@ struct Api {
   Result (*context_retain)(ContextHandle* context, int device);
   Result (*context_get)(ContextHandle* context);
   Result (*context_set)(ContextHandle context);
+  Result (*context_wait)();
 
   Result (*memory_info)(std::size_t* free, std::size_t* total);
   Result (*allocate)(Address* address, std::size_t size);
@@ -78,12 +81,14 @@ struct Api {
   Result (*host_allocate)(void** host, std::size_t size, unsigned flags);
   Result (*host_address)(Address* address, void* host, unsigned flags);
   Result (*host_free)(void* host);
+  Result (*pointer_attribute)(void* value, int attribute, Address address);
   Result (*copy)(Address destination, Address source, std::size_t size, StreamHandle stream);
   Result (*fill)(Address destination, unsigned char value, std::size_t size, StreamHandle stream);
 
   Result (*stream_create)(StreamHandle* stream, unsigned flags);
   Result (*stream_destroy)(StreamHandle stream);
   Result (*stream_wait)(StreamHandle stream);
+  Result (*stream_follow)(StreamHandle stream, EventHandle event, unsigned flags);
   Result (*event_create)(EventHandle* event, unsigned flags);
   Result (*event_destroy)(EventHandle event);
   Result (*event_record)(EventHandle event, StreamHandle stream);

@@ -15,6 +15,10 @@ Context primary_context(const Api& api, int device) {
   return context;
 }
 
+StreamHandle handle_of(hal::Stream stream) {
+  return reinterpret_cast<StreamHandle>(stream);  // NOLINT(performance-no-int-to-ptr)
+}
+
 }  // namespace
 
 Device::Device(const Api& api, Nvrtc nvrtc, int device, int architecture)
@@ -104,6 +108,40 @@ std::uint64_t Device::free_bytes() {
   std::size_t free = 0, total = 0;
   context_.api.check(context_.api.memory_info(&free, &total), "report its free memory");
   return free;
+}
+
+void Device::require_own(std::uint64_t address, std::uint64_t size) {
+  const Current current(context_);
+  for (const Address end : {address, address + size - 1}) {
+    int owner = -1;
+    const Result result = context_.api.pointer_attribute(&owner, pointer_device, end);
+    if (result != error_invalid_value) context_.api.check(result, "describe an address");
+    if (owner != device_) {
+      fail(ErrorCode::invalid_argument, "cannot import {} bytes at {:#x}: they are not on cuda:{}",
+           size, address, device_);
+    }
+  }
+}
+
+void Device::follow(hal::Stream stream) { order(handle_of(stream), queue_.handle()); }
+
+void Device::lead(hal::Stream stream) { order(queue_.handle(), handle_of(stream)); }
+
+void Device::wait_for_all_streams() {
+  const Current current(context_);
+  context_.api.check(context_.api.context_wait(), "finish queued work");
+}
+
+// A wait takes the event's state as of the call, so one event serves every time.
+void Device::order(StreamHandle first, StreamHandle second) {
+  if (first == second) return;
+  const Current current(context_);
+  const Api& api = context_.api;
+  if (ordering_ == nullptr) {
+    api.check(api.event_create(&ordering_, event_without_timing), "make an event");
+  }
+  api.check(api.event_record(ordering_, first), "record an event on a stream");
+  api.check(api.stream_follow(second, ordering_, 0), "make a stream wait");
 }
 
 }  // namespace weft::cuda

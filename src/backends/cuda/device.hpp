@@ -6,11 +6,12 @@
 #include "backends/cuda/timeline.hpp"
 #include "hal/channel.hpp"
 #include "hal/device.hpp"
+#include "hal/sharing.hpp"
 
 namespace weft::cuda {
 
 /// One GPU, with a stream in its primary context. An allocation's handle is its address.
-class Device final : public hal::Device, public hal::Streaming {
+class Device final : public hal::Device, public hal::Streaming, public hal::Sharing {
  public:
   /// `device` is a `CUdevice`, and `architecture` is 90 for sm_90.
   Device(const Api& api, Nvrtc nvrtc, int device, int architecture);
@@ -33,7 +34,15 @@ class Device final : public hal::Device, public hal::Streaming {
   std::unique_ptr<hal::Channel> open_channel() override;
   std::uint64_t free_bytes() override;
 
+  void require_own(std::uint64_t address, std::uint64_t size) override;
+  void follow(hal::Stream stream) override;
+  void lead(hal::Stream stream) override;
+  void wait_for_all_streams() override;
+
  private:
+  /// Makes later commands in `second` wait for what is in `first`.
+  void order(StreamHandle first, StreamHandle second);
+
   Context context_;
   Nvrtc nvrtc_;
   int device_;
@@ -42,6 +51,7 @@ class Device final : public hal::Device, public hal::Streaming {
   Stream capture_{context_};
   Stream ahead_{context_};
   Timeline timeline_{context_, queue_.handle()};
+  EventHandle ordering_ = nullptr;
 };
 
 }  // namespace weft::cuda
