@@ -121,6 +121,7 @@ void Printer::close() {
 void Printer::print(const Block& block) {
   for (const Node* node : block) {
     locate(node->location);
+    if (print_instead(*node)) continue;
     if (node->op == Op::variable) {
       print_variable(*node);
     } else if (family_of(node->op) == Family::control && node->op != Op::call) {

@@ -43,6 +43,9 @@ class Printer {
   /// The expression for a `load` from `place`.
   virtual std::string loaded(const ir::Node& /*load*/, std::string place) { return place; }
 
+  /// Lets a dialect print an instruction by itself, and says whether it has.
+  virtual bool print_instead(const ir::Node& /*node*/) { return false; }
+
   /// Hooks around an instruction that has blocks. `enter` runs before the statements of each.
   virtual void before(const ir::Node& /*owner*/) {}
   virtual void enter(const ir::Node& /*owner*/, std::size_t /*block*/) {}
