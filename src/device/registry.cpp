@@ -17,6 +17,9 @@
 #if WEFT_WITH_CUDA
 #include "backends/cuda/driver.hpp"
 #endif
+#if WEFT_WITH_D3D12
+#include "backends/d3d12/driver.hpp"
+#endif
 #if WEFT_WITH_OPENCL
 #include "backends/opencl/driver.hpp"
 #endif
@@ -39,6 +42,9 @@ constexpr auto backend_names = std::to_array<std::string_view>(
 std::unique_ptr<hal::Driver> make_driver(Backend backend) {
 #if WEFT_WITH_CUDA
   if (backend == Backend::cuda) return cuda::make_driver();
+#endif
+#if WEFT_WITH_D3D12
+  if (backend == Backend::d3d12) return d3d12::make_driver();
 #endif
 #if WEFT_WITH_VULKAN
   if (backend == Backend::vulkan) return vulkan::make_driver();
