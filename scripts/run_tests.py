@@ -1,4 +1,4 @@
-"""Run CTest in each build folder, and count the test cases inside its test programs."""
+"""Run CTest in a build folder, and count the test cases inside its test programs."""
 
 import os
 import re
@@ -77,10 +77,7 @@ def run_ctest(folder: Path, tally: Tally) -> None:
 
 def main() -> int:
     tally = Tally()
-    for folder in sys.argv[1:]:
-        run_ctest(Path(folder), tally)
-        # The long sweeps run once, in the first build: under a sanitizer they are too slow.
-        os.environ.pop("WEFT_FULL_TESTS", None)
+    run_ctest(Path(sys.argv[1]), tally)
     for case in dict.fromkeys(tally.skipped):
         print(f"skipped  {case}")
     for case in tally.failed:

@@ -181,13 +181,13 @@ def test_a_failed_compile_leaves_its_output_as_it_was(weft: Weft) -> None:
     assert weft.files() == before
 
 
-@pytest.mark.parametrize(
-    "line",
-    [f"compile k.wgsl --entry first --to {to}" for to in ["hip", "opencl", "hlsl"]],
-)
-def test_what_is_not_built_in_says_so(weft: Weft, line: str) -> None:
-    weft.write(line.split()[1], KERNEL)
-    assert "not built in yet" in weft.refusal(*line.split())
+@pytest.mark.parametrize("target", ["cuda", "opencl", "msl"])
+def test_every_text_target_keeps_the_users_names(weft: Weft, target: str) -> None:
+    source = "var<storage, read_write> tally: array<u32>;\n"
+    source += "@compute @workgroup_size(1) fn bump() { tally[0] += 1; }"
+    text = weft("compile", weft.write("k.wgsl", source), "--to", target).stdout
+    assert "tally" in text
+    assert "bump" in text
 
 
 def run_beside(weft: Weft, *command: object) -> str:

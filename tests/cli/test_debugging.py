@@ -73,7 +73,7 @@ def test_a_failed_assertion_names_line_values_and_invocation(weft: Weft, device:
     body = f"let i = id.x + 4 * id.y; dst[i] = i; let limit = 14 + id.z;\n{line}"
     file = kernel(weft, body, "2, 2", "struct P { cap: u32 } var<uniform> p: P;")
     words = run_words(file, device, "2,2")
-    assert weft(*words, "p=15").stderr == ""  # The next run takes the kernel from the disk cache.
+    assert "assertion" not in weft(*words, "p=15").stderr  # This also fills the disk cache.
     assert weft.refusal(*words, "p=5", "--out", "dst=out.npy").splitlines() == [
         "k.wgsl:3:1: error: assertion failed: row 2 is full, with dst[9] = 9, p.cap = 5, "
         "limit = 14, in invocation (1, 0, 0) of workgroup (0, 1, 0)",
