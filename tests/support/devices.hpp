@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <string>
+#include <vector>
 
 #include "weft/device.hpp"
 #include "weft/error.hpp"
@@ -44,11 +45,17 @@ class OnDevice : public testing::TestWithParam<std::string> {
   Device device;
 };
 
+/// The devices in `usual`, or only the back end that `WEFT_TEST_DEVICE` names.
+inline auto devices_or_named(std::vector<std::string> usual) {
+  if (const char* named = std::getenv("WEFT_TEST_DEVICE")) usual = {named};
+  return testing::ValuesIn(usual);
+}
+
 /// The strict interpreter, the robust one, and the GPU's back ends.
-inline auto every_device() { return testing::Values("check", "cpu", "cuda", "vulkan"); }
+inline auto every_device() { return devices_or_named({"check", "cpu", "cuda", "vulkan"}); }
 
 /// The devices on which an access out of bounds is defined, and not an error.
-inline auto robust_devices() { return testing::Values("cpu", "cuda", "vulkan"); }
+inline auto robust_devices() { return devices_or_named({"cpu", "cuda", "vulkan"}); }
 
 /// The devices that are fast enough for large data.
 inline auto gpu_devices() { return testing::Values("cuda", "vulkan_gpu"); }
