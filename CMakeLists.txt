@@ -5,6 +5,7 @@ project(weft VERSION 0.1.0 LANGUAGES CXX
 option(WEFT_CUDA "Build the CUDA back end (its driver is loaded at run time)" ON)
 option(WEFT_VULKAN "Build the Vulkan back end (its loader is opened at run time)" ON)
 option(WEFT_D3D12 "Build the Direct3D 12 back end, on Windows (it is loaded at run time)" ON)
+option(WEFT_METAL "Build the Metal back end, on macOS with metal-cpp (WEFT_METAL_CPP)" ON)
 option(WEFT_OPENCL "Build the OpenCL back end (its loader is opened at run time)" ON)
 option(WEFT_LLVM "Compile kernels for the CPU (LLVM 19 is opened at run time)" ON)
 option(WEFT_SPIRV_TOOLS "Take SPIR-V modules, through SPIRV-Tools (GLSL needs it too)" ON)

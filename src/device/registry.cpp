@@ -20,6 +20,9 @@
 #if WEFT_WITH_D3D12
 #include "backends/d3d12/driver.hpp"
 #endif
+#if WEFT_WITH_METAL
+#include "backends/metal/driver.hpp"
+#endif
 #if WEFT_WITH_OPENCL
 #include "backends/opencl/driver.hpp"
 #endif
@@ -42,6 +45,9 @@ constexpr auto backend_names = std::to_array<std::string_view>(
 std::unique_ptr<hal::Driver> make_driver(Backend backend) {
 #if WEFT_WITH_CUDA
   if (backend == Backend::cuda) return cuda::make_driver();
+#endif
+#if WEFT_WITH_METAL
+  if (backend == Backend::metal) return metal::make_driver();
 #endif
 #if WEFT_WITH_D3D12
   if (backend == Backend::d3d12) return d3d12::make_driver();
