@@ -1,0 +1,1 @@
+weft_layer(graphics ON device)
