@@ -89,6 +89,18 @@ class Pass {
   virtual void draw(const Draw& draw) = 0;
   /// The values of the indices have not been checked, and may be past a vertex buffer's end.
   virtual void draw_indexed(const IndexedDraw& draw) = 0;
+  /// `set_argument` with a value, and then `draw`. It only comes when a direct draw has been
+  /// recorded since the pipeline, an argument or a buffer was last set.
+  virtual void draw_with(const Draw& draw, std::size_t index, std::span<const std::byte> value) {
+    set_argument(index, {.buffer = {.size = value.size()}, .value = value.data()});
+    this->draw(draw);
+  }
+  /// The same, for `draw_indexed`.
+  virtual void draw_indexed_with(const IndexedDraw& draw, std::size_t index,
+                                 std::span<const std::byte> value) {
+    set_argument(index, {.buffer = {.size = value.size()}, .value = value.data()});
+    draw_indexed(draw);
+  }
   /// `draws` holds one or more `Draw`s, or `IndexedDraw`s if `indexed`.
   virtual void draw_indirect(const Range& draws, bool indexed) = 0;
 
