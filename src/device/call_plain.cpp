@@ -2,6 +2,7 @@
 
 #include "device/access.hpp"
 #include "device/call.hpp"
+#include "device/same_name.hpp"
 #include "device/values.hpp"
 
 // The short way from named arguments to the driver. It accepts only what `Call` would, and encodes
@@ -12,18 +13,6 @@ namespace {
 
 constexpr std::size_t most_arguments = 24;
 constexpr std::size_t most_value_bytes = 1024;
-
-// Names are a few letters long, for which a call to memcmp costs more than the comparison.
-bool same_name(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  const auto word = [](std::string_view text, std::size_t at) {
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, text.data() + at, sizeof bits);
-    return bits;
-  };
-  if (a.size() < 4 || a.size() > 8) return a == b;
-  return word(a, 0) == word(b, 0) && word(a, a.size() - 4) == word(b, a.size() - 4);
-}
 
 bool fit_grid(const Grid& grid, const KernelState& kernel, std::array<std::uint32_t, 3>& groups) {
   if (grid.threads.given == grid.groups.given) return false;
