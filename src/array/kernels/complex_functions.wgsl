@@ -17,6 +17,11 @@ fn is_finite_T(z: T) -> bool {
   return all(abs(z) <= T(largest_T));
 }
 
+// Whether `exp(z)` has no angle, and a size of zero or infinity.
+fn is_lost_T(z: T) -> bool {
+  return abs(z.x) > largest_T && !(abs(z.y) <= largest_T);
+}
+
 fn times_i_T(z: T) -> T {
   return T(-z.y, z.x);
 }
@@ -77,8 +82,8 @@ fn rsqrt_T(z: T) -> T {
 }
 
 fn exp_T(z: T) -> T {
-  if z.x < -largest_T && !(abs(z.y) <= largest_T) {
-    return T();
+  if is_lost_T(z) {
+    return select(T(z.x, z.y - z.y), T(), z.x < 0);
   }
   // The product can be finite where exp(z.x) is not.
   let halved = z.x > 80;
@@ -93,6 +98,9 @@ fn exp2_T(z: T) -> T {
 }
 
 fn expm1_T(z: T) -> T {
+  if is_lost_T(z) {
+    return select(T(z.x, z.y - z.y), T(-1, 0), z.x < 0);
+  }
   let half_sine = sin(z.y / 2);
   return T(expm1(z.x) * cos(z.y) - 2 * half_sine * half_sine, scaled_T(exp(z.x), sin(z.y)));
 }
@@ -136,16 +144,20 @@ fn pow_T(base: T, exponent: T) -> T {
 }
 
 fn sinh_T(z: T) -> T {
-  return T(scaled_T(cos(z.y), sinh(z.x)), scaled_T(cosh(z.x), sin(z.y)));
+  let along = select(scaled_T(cos(z.y), sinh(z.x)), z.x, is_lost_T(z));
+  return T(along, scaled_T(cosh(z.x), sin(z.y)));
 }
 
 fn cosh_T(z: T) -> T {
   let sine = sin(z.y);
   let across = select(scaled_T(sinh(z.x), sine), scaled_T(sine, z.x), z.x == 0);
-  return T(cosh(z.x) * cos(z.y), across);
+  return T(select(cosh(z.x) * cos(z.y), abs(z.x), is_lost_T(z)), across);
 }
 
 fn tanh_T(z: T) -> T {
+  if abs(z.x) <= largest_T && !(abs(z.y) <= largest_T) {
+    return T(select(z.y - z.y, z.x, z.x == 0), z.y - z.y);
+  }
   if abs(z.x) > 20 {
     let across = 4 * sin(z.y) * cos(z.y) * exp(-2 * abs(z.x));
     return T(with_sign_T(1, z.x), select(across, 0, abs(z.x) > largest_T));
@@ -174,7 +186,8 @@ fn asin_T(z: T) -> T {
   }
   let a = sqrt_T(T(1 - z.x, -z.y));
   let b = sqrt_T(T(1 + z.x, z.y));
-  return T(atan2(z.x, a.x * b.x - a.y * b.y), asinh(a.x * b.y - a.y * b.x));
+  let angle = select(atan2(z.x, a.x * b.x - a.y * b.y), z.x, z.x == 0);
+  return T(angle, asinh(a.x * b.y - a.y * b.x));
 }
 
 fn acos_T(z: T) -> T {
@@ -183,7 +196,8 @@ fn acos_T(z: T) -> T {
   }
   let a = sqrt_T(T(1 - z.x, -z.y));
   let b = sqrt_T(T(1 + z.x, z.y));
-  return T(2 * atan2(a.x, b.x), asinh(b.x * a.y - b.y * a.x));
+  let angle = select(2 * atan2(a.x, b.x), 1.5707963267948966192, z.x == 0);
+  return T(angle, asinh(b.x * a.y - b.y * a.x));
 }
 
 fn acosh_T(z: T) -> T {
@@ -199,7 +213,7 @@ fn atanh_T(z: T) -> T {
   }
   let x = abs(z.x);
   let gap = hypot(1 - x, z.y);
-  var along = log1p(4 * x / (gap * gap)) / 4;
+  var along = select(log1p(4 * x / (gap * gap)) / 4, 0, x == 0);
   if gap < 0x1p-30 {
     along = (0.6931471805599453094 - log(gap)) / 2;
   }
