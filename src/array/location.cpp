@@ -37,8 +37,15 @@ Device expected_device(const Array& array) {
   return device ? device : default_device();
 }
 
+Array copy_on(const Array& array, const Device& device) {
+  const Array result = copy(array);
+  // Evaluated on `device`, the copy would draw its input there.
+  if (settled_device_of(array)) result.eval();
+  return result.pin(device);
+}
+
 Array to_device(const Array& array, const Device& device) {
-  return settled_device_of(array) == device ? array : copy(array).pin(device);
+  return settled_device_of(array) == device ? array : copy_on(array, device);
 }
 
 }  // namespace weft::arrays

@@ -13,7 +13,10 @@ Device settled_device_of(const Array& array);
 /// That device, or else the default one.
 Device expected_device(const Array& array);
 
-/// `array` itself if it is on `device`, and otherwise a copy that is pinned there.
+/// A copy that is pinned to `device`. An `array` that is settled elsewhere stays there.
+Array copy_on(const Array& array, const Device& device);
+
+/// `array` itself if it is on `device`, and otherwise `copy_on`.
 Array to_device(const Array& array, const Device& device);
 
 }  // namespace weft::arrays
