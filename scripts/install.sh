@@ -106,6 +106,22 @@ install_python_tools() {
   touch "$venv/complete"
 }
 
+install_python_headers() {
+  local folder
+  folder=$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')
+  [[ -e $folder/Python.h ]] || install_packages python3-dev
+}
+
+# Lets $venv build the Python package and run its tests.
+install_binding_tools() {
+  install_python_tools
+  install_python_headers
+  if cmp -s python/requirements.txt "$venv/bindings"; then return; fi
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile \
+    -r python/requirements.txt
+  cp python/requirements.txt "$venv/bindings"
+}
+
 # Sets $clang_tidy and $clang_format. The latter is empty if only another version is to be had,
 # since versions disagree about layout.
 # shellcheck disable=SC2034

@@ -1,0 +1,21 @@
+"""The names that annotations use."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Any, Protocol, TypeAlias
+
+from ._core import Array, Device, DType
+
+
+class SupportsDLPack(Protocol):
+    """An array of any library."""
+
+    def __dlpack__(self, *, stream: Any = None) -> Any: ...
+
+
+Operand: TypeAlias = Array | SupportsDLPack | complex | Sequence[Any]
+DTypeLike: TypeAlias = DType | str | type
+DeviceLike: TypeAlias = Device | str
+Shape: TypeAlias = int | Sequence[int]
+Axes: TypeAlias = int | Sequence[int]
+Path: TypeAlias = str | PathLike[str]
