@@ -14,6 +14,8 @@
 namespace weft::vulkan {
 namespace {
 
+constexpr const char* portability_extension = "VK_KHR_portability_subset";
+
 /// The extensions that a device offers.
 class Extensions {
  public:
@@ -38,6 +40,7 @@ struct Properties {
     if (extensions.has(VK_KHR_MAINTENANCE_4_EXTENSION_NAME)) chain(all, buffers);
     if (extensions.has(VK_NV_SHADER_SM_BUILTINS_EXTENSION_NAME)) chain(all, nvidia);
     if (extensions.has(VK_AMD_SHADER_CORE_PROPERTIES_2_EXTENSION_NAME)) chain(all, amd);
+    if (extensions.has(portability_extension)) chain(all, portability);
     instance.vkGetPhysicalDeviceProperties2(device, &all);
   }
 
@@ -53,6 +56,12 @@ struct Properties {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SM_BUILTINS_PROPERTIES_NV};
   VkPhysicalDeviceShaderCoreProperties2AMD amd{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_CORE_PROPERTIES_2_AMD};
+  /// `VkPhysicalDevicePortabilitySubsetPropertiesKHR`.
+  struct {
+    VkStructureType sType = static_cast<VkStructureType>(1000163001);
+    void* pNext = nullptr;
+    std::uint32_t vertex_stride_alignment = 0;
+  } portability;
 };
 
 /// Chains the structures that the enabled `extensions` allow.
@@ -60,19 +69,18 @@ void link(DeviceFeatures& features, const std::vector<const char*>& extensions) 
   features.core.pNext = nullptr;
   chain(features.core, features.v11);
   chain(features.core, features.v12);
-  for (const std::string_view name : extensions) {
-    if (name == VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME) {
-      chain(features.core, features.float_atomics);
-    } else if (name == VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME) {
-      chain(features.core, features.subgroups);
-    } else if (name == VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME) {
-      chain(features.core, features.robustness);
-    } else if (name == matrix_extension) {
-      chain(features.core, features.matrices);
-    } else if (name == bf16_extension) {
-      chain(features.core, features.bf16);
-    }
-  }
+  const auto chain_for = [&](std::string_view extension, auto& part) {
+    if (std::ranges::count(extensions, extension) > 0) chain(features.core, part);
+  };
+  chain_for(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, features.float_atomics);
+  chain_for(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, features.subgroups);
+  chain_for(VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME, features.robustness);
+  chain_for(VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME, features.rendering);
+  chain_for(VK_EXT_EXTENDED_DYNAMIC_STATE_EXTENSION_NAME, features.dynamic_state);
+  chain_for(VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME, features.demote);
+  chain_for(portability_extension, features.portability);
+  chain_for(matrix_extension, features.matrices);
+  chain_for(bf16_extension, features.bf16);
 }
 
 /// Leaves out the rest, because some, such as robust access, make every kernel slower.
@@ -85,6 +93,7 @@ DeviceFeatures used_of(const DeviceFeatures& offered) {
   used.matrices.matrices = used.v12.vulkanMemoryModel & offered.matrices.matrices;
   used.bf16 = {.type = offered.bf16.type, .matrices = offered.bf16.matrices};
   used.robustness.pipelineRobustness = offered.robustness.pipelineRobustness;
+  used.portability.flags = offered.portability.flags;
   using Core = VkPhysicalDeviceFeatures;
   for (const auto flag : {&Core::shaderFloat64, &Core::shaderInt64, &Core::shaderInt16,
                           &Core::sparseBinding, &Core::shaderStorageBufferArrayDynamicIndexing,
@@ -111,6 +120,27 @@ DeviceFeatures used_of(const DeviceFeatures& offered) {
   return used;
 }
 
+void add_graphics(DeviceFeatures& used, const DeviceFeatures& offered) {
+  used.rendering.dynamicRendering = used.dynamic_state.extendedDynamicState = VK_TRUE;
+  used.demote.shaderDemoteToHelperInvocation = offered.demote.shaderDemoteToHelperInvocation;
+  using Core = VkPhysicalDeviceFeatures;
+  for (const auto flag :
+       {&Core::fullDrawIndexUint32, &Core::imageCubeArray, &Core::independentBlend,
+        &Core::geometryShader, &Core::sampleRateShading, &Core::dualSrcBlend,
+        &Core::multiDrawIndirect, &Core::drawIndirectFirstInstance, &Core::samplerAnisotropy,
+        &Core::largePoints, &Core::vertexPipelineStoresAndAtomics, &Core::fragmentStoresAndAtomics,
+        &Core::shaderImageGatherExtended, &Core::shaderStorageImageExtendedFormats,
+        &Core::shaderStorageImageReadWithoutFormat, &Core::shaderStorageImageWriteWithoutFormat,
+        &Core::shaderClipDistance, &Core::shaderCullDistance}) {
+    used.core.features.*flag = offered.core.features.*flag;
+  }
+  used.v11.shaderDrawParameters = offered.v11.shaderDrawParameters;
+  // An index may lie past its vertex buffer. Where one pipeline cannot ask for that to be safe, the
+  // whole device must, which costs nothing in kernels that take addresses.
+  used.core.features.robustBufferAccess =
+      offered.core.features.robustBufferAccess && !used.robustness.pipelineRobustness;
+}
+
 void require_features(const DeviceFeatures& features, std::string_view name) {
   const auto needs = std::to_array<std::pair<VkBool32, std::string_view>>({
       {features.v12.timelineSemaphore, "timelineSemaphore"},
@@ -123,12 +153,13 @@ void require_features(const DeviceFeatures& features, std::string_view name) {
   }
 }
 
-/// Prefers a family that has timestamps, then sparse binding, then no graphics to share time with.
-void choose_queue_family(const Instance& instance, Adapter& adapter) {
-  const auto rank = [](const VkQueueFamilyProperties& family) {
+/// Prefers a family that draws if the device can, then one with timestamps and sparse binding.
+void choose_queue_family(const Instance& instance, bool can_draw, Adapter& adapter) {
+  const auto rank = [&](const VkQueueFamilyProperties& family) {
     const auto has = [&](VkQueueFlags flag) { return (family.queueFlags & flag) != 0; };
-    return std::array{has(VK_QUEUE_COMPUTE_BIT), family.timestampValidBits > 0,
-                      has(VK_QUEUE_SPARSE_BINDING_BIT), !has(VK_QUEUE_GRAPHICS_BIT)};
+    return std::array{has(VK_QUEUE_COMPUTE_BIT), can_draw && has(VK_QUEUE_GRAPHICS_BIT),
+                      family.timestampValidBits > 0, has(VK_QUEUE_SPARSE_BINDING_BIT),
+                      !has(VK_QUEUE_GRAPHICS_BIT)};
   };
   const auto families = enumerate<VkQueueFamilyProperties>(
       instance.vkGetPhysicalDeviceQueueFamilyProperties, adapter.handle);
@@ -139,6 +170,7 @@ void choose_queue_family(const Instance& instance, Adapter& adapter) {
   }
   adapter.queue_family = best - families.begin();
   adapter.queues = *best;
+  adapter.info.graphics = rank(*best)[1];
 }
 
 DeviceKind kind_of(VkPhysicalDeviceType type) {
@@ -253,6 +285,8 @@ void describe_kernels(const Properties& properties, Adapter& adapter) {
   info.features = features_of(adapter.features, properties);
   adapter.limits = core.limits;
   adapter.subgroup_operations = properties.v11.subgroupSupportedOperations;
+  adapter.subgroup_stages = properties.v11.subgroupSupportedStages;
+  adapter.vertex_stride_alignment = std::max(properties.portability.vertex_stride_alignment, 1U);
   info.subnormals = adapter.spirv.preserves_subnormals.f32;
   info.subgroup_size = properties.v11.subgroupSize;
   if (adapter.features.subgroups.subgroupSizeControl &&
@@ -321,9 +355,11 @@ Adapter describe(const Instance& instance, VkPhysicalDevice device) {
   const Extensions extensions(instance, device);
   // A device that offers the portability subset must be told that it is understood.
   for (const char* name :
-       {"VK_KHR_portability_subset", VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME,
+       {portability_extension, VK_EXT_PIPELINE_ROBUSTNESS_EXTENSION_NAME,
         VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME,
-        matrix_extension, bf16_extension}) {
+        matrix_extension, bf16_extension, VK_KHR_DYNAMIC_RENDERING_EXTENSION_NAME,
+        VK_EXT_EXTENDED_DYNAMIC_STATE_EXTENSION_NAME,
+        VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME}) {
     if (extensions.has(name)) adapter.extensions.push_back(name);
   }
   DeviceFeatures offered;
@@ -335,7 +371,13 @@ Adapter describe(const Instance& instance, VkPhysicalDevice device) {
   adapter.has_strict_robustness = strict.robustBufferAccess2 != VK_FALSE;
   require_features(offered, info.name);
   adapter.features = used_of(offered);
-  choose_queue_family(instance, adapter);
+  choose_queue_family(
+      instance, offered.rendering.dynamicRendering && offered.dynamic_state.extendedDynamicState,
+      adapter);
+  if (info.graphics) add_graphics(adapter.features, offered);
+  adapter.has_swapchains = info.graphics && instance.vkDestroySurfaceKHR != nullptr &&
+                           extensions.has(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  if (adapter.has_swapchains) adapter.extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
 
   const Properties properties(instance, device, extensions);
   info.driver =
@@ -347,8 +389,9 @@ Adapter describe(const Instance& instance, VkPhysicalDevice device) {
   return adapter;
 }
 
-Context::Context(const Instance& instance, Adapter described)
-    : adapter(std::move(described)),
+Context::Context(const Instance& owner, Adapter described)
+    : instance(owner),
+      adapter(std::move(described)),
       api{instance.vkGetDeviceProcAddr, create_device(instance, adapter)},
       queues(std::min(adapter.queues.queueCount, 2U)) {
   for (std::uint32_t index = 0; index < queues.size(); ++index) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -10,6 +11,13 @@
 #include "weft/adapter.hpp"
 
 namespace weft::vulkan {
+
+/// `VkPhysicalDevicePortabilitySubsetFeaturesKHR`, which the headers keep among their beta parts.
+struct PortabilityFeatures {
+  VkStructureType sType = static_cast<VkStructureType>(1000163000);
+  void* pNext = nullptr;
+  std::array<VkBool32, 15> flags{};
+};
 
 /// The features that Weft turns on where a device has them. No `pNext` is kept in it.
 struct DeviceFeatures {
@@ -22,6 +30,13 @@ struct DeviceFeatures {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES_EXT};
   VkPhysicalDevicePipelineRobustnessFeaturesEXT robustness{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_ROBUSTNESS_FEATURES_EXT};
+  VkPhysicalDeviceDynamicRenderingFeaturesKHR rendering{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DYNAMIC_RENDERING_FEATURES_KHR};
+  VkPhysicalDeviceExtendedDynamicStateFeaturesEXT dynamic_state{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTENDED_DYNAMIC_STATE_FEATURES_EXT};
+  VkPhysicalDeviceShaderDemoteToHelperInvocationFeaturesEXT demote{
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES_EXT};
+  PortabilityFeatures portability;
   MatrixFeatures matrices;
   Bf16Features bf16;
 };
@@ -42,6 +57,10 @@ struct Adapter {
   VkSubgroupFeatureFlags subgroup_operations = 0;
   bool has_strict_robustness = false;  ///< Whether a stray load can be made to give zero.
 
+  VkShaderStageFlags subgroup_stages = 0;
+  std::uint32_t vertex_stride_alignment = 1;
+  bool has_swapchains = false;
+
   std::uint32_t queue_family = 0;
   VkQueueFamilyProperties queues{};
   double tick_nanoseconds = 0;
@@ -57,11 +76,12 @@ Adapter describe(const Instance& instance, VkPhysicalDevice device);
 
 /// An open device, which lasts as long as the process.
 struct Context {
-  Context(const Instance& instance, Adapter described);
+  Context(const Instance& owner, Adapter described);
 
+  Instance instance;
   Adapter adapter;
   Api api;
-  VkPipelineLayout layout = VK_NULL_HANDLE;  ///< Of every pipeline: push constants alone.
+  VkPipelineLayout layout = VK_NULL_HANDLE;  ///< Of most kernels: push constants alone.
   std::vector<VkQueue> queues;               ///< One, or two where the family has them.
 };
 

@@ -1,5 +1,6 @@
 #include "backends/vulkan/api.hpp"
 
+#include <array>
 #include <atomic>
 #include <cstdio>
 #include <memory>
@@ -14,6 +15,21 @@ namespace {
 
 constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
 
+/// Each is enabled where the loader has it.
+constexpr std::array window_extensions = {"VK_KHR_surface",       "VK_KHR_xlib_surface",
+                                          "VK_KHR_xcb_surface",   "VK_KHR_wayland_surface",
+                                          "VK_KHR_win32_surface", "VK_EXT_metal_surface"};
+
+/// Given Wayland's extension, Mesa's layer for ordering devices looks for a compositor, and prints
+/// an error if there is not even a place for one.
+bool is_worth_enabling(std::string_view extension) {
+  const auto is_path = [](const char* name) {
+    return environment(name).value_or("").starts_with('/');
+  };
+  return extension != "VK_KHR_wayland_surface" || is_path("XDG_RUNTIME_DIR") ||
+         is_path("WAYLAND_DISPLAY");
+}
+
 /// The first message that has not been thrown yet. Owned, but never destroyed at exit.
 std::atomic<std::string*> validation_message = nullptr;
 
@@ -27,6 +43,8 @@ std::string text_of(VkResult result) {
     case VK_ERROR_INITIALIZATION_FAILED: return "the driver did not start";
     case VK_ERROR_INCOMPATIBLE_DRIVER: return "no usable driver is installed";
     case VK_ERROR_LAYER_NOT_PRESENT: return "the validation layer is not installed";
+    case VK_ERROR_SURFACE_LOST_KHR: return "the window has gone";
+    case VK_ERROR_NATIVE_WINDOW_IN_USE_KHR: return "the window already has a surface";
     default: return formatted("error {}", static_cast<int>(result));
   }
 }
@@ -82,6 +100,11 @@ VkInstance create_instance(PFN_vkGetInstanceProcAddr address_of, bool validate) 
   const PFN_vkEnumerateInstanceExtensionProperties list =
       find("vkEnumerateInstanceExtensionProperties");
   for (const auto& extension : enumerate<VkExtensionProperties>(list, nullptr)) {
+    for (const char* name : window_extensions) {
+      if (std::string_view(name) == extension.extensionName && is_worth_enabling(name)) {
+        extensions.push_back(name);
+      }
+    }
     if (extension.extensionName != portability) continue;
     extensions.push_back(VK_KHR_PORTABILITY_ENUMERATION_EXTENSION_NAME);
     info.flags = VK_INSTANCE_CREATE_ENUMERATE_PORTABILITY_BIT_KHR;
@@ -113,9 +136,10 @@ bool is_out_of_memory(VkResult result) {
 }
 
 void throw_error(VkResult result, const char* action) {
-  const ErrorCode code = is_out_of_memory(result)         ? ErrorCode::out_of_memory
-                         : result == VK_ERROR_DEVICE_LOST ? ErrorCode::device_lost
-                                                          : ErrorCode::internal;
+  ErrorCode code = is_out_of_memory(result) ? ErrorCode::out_of_memory : ErrorCode::internal;
+  if (result == VK_ERROR_DEVICE_LOST) code = ErrorCode::device_lost;
+  if (result == VK_ERROR_SURFACE_LOST_KHR) code = ErrorCode::io;
+  if (result == VK_ERROR_NATIVE_WINDOW_IN_USE_KHR) code = ErrorCode::invalid_argument;
   throw_error(result, action, code);
 }
 

@@ -51,6 +51,8 @@ class Found {
  public:
   /// An `unsupported` error if `function` is null.
   Found(PFN_vkVoidFunction function, const char* name);
+  /// One of an extension, which is null unless that is enabled.
+  explicit Found(PFN_vkVoidFunction function) : function_(function) {}
   template <class Function>
   operator Function*() const {
     return reinterpret_cast<Function*>(function_);
@@ -60,9 +62,33 @@ class Found {
   PFN_vkVoidFunction function_;
 };
 
+/// Owns an object of a device.
+template <class Handle>
+class Owned {
+ public:
+  using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
+  Owned(VkDevice device, Destroy destroy) : device_(device), destroy_(destroy) {}
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() { reset(); }
+
+  /// Destroys the object, if there is one, and takes `next`.
+  void reset(Handle next = VK_NULL_HANDLE) {
+    if (handle != VK_NULL_HANDLE) destroy_(device_, handle, nullptr);
+    handle = next;
+  }
+
+  Handle handle = VK_NULL_HANDLE;
+
+ private:
+  VkDevice device_;
+  Destroy destroy_;
+};
+
 /// An instance and its functions. It lasts as long as the process.
 struct Instance {
   Found find(const char* name) const { return {address_of(handle, name), name}; }
+  Found find_if_enabled(const char* name) const { return Found(address_of(handle, name)); }
 
   PFN_vkGetInstanceProcAddr address_of;
   VkInstance handle;
@@ -79,8 +105,21 @@ struct Instance {
       find("vkGetPhysicalDeviceMemoryProperties");
   PFN_vkGetPhysicalDeviceQueueFamilyProperties vkGetPhysicalDeviceQueueFamilyProperties =
       find("vkGetPhysicalDeviceQueueFamilyProperties");
+  PFN_vkGetPhysicalDeviceFormatProperties vkGetPhysicalDeviceFormatProperties =
+      find("vkGetPhysicalDeviceFormatProperties");
+  PFN_vkGetPhysicalDeviceImageFormatProperties vkGetPhysicalDeviceImageFormatProperties =
+      find("vkGetPhysicalDeviceImageFormatProperties");
   PFN_vkCreateDevice vkCreateDevice = find("vkCreateDevice");
   PFN_vkGetDeviceProcAddr vkGetDeviceProcAddr = find("vkGetDeviceProcAddr");
+  PFN_vkDestroySurfaceKHR vkDestroySurfaceKHR = find_if_enabled("vkDestroySurfaceKHR");
+  PFN_vkGetPhysicalDeviceSurfaceSupportKHR vkGetPhysicalDeviceSurfaceSupportKHR =
+      find_if_enabled("vkGetPhysicalDeviceSurfaceSupportKHR");
+  PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR vkGetPhysicalDeviceSurfaceCapabilitiesKHR =
+      find_if_enabled("vkGetPhysicalDeviceSurfaceCapabilitiesKHR");
+  PFN_vkGetPhysicalDeviceSurfaceFormatsKHR vkGetPhysicalDeviceSurfaceFormatsKHR =
+      find_if_enabled("vkGetPhysicalDeviceSurfaceFormatsKHR");
+  PFN_vkGetPhysicalDeviceSurfacePresentModesKHR vkGetPhysicalDeviceSurfacePresentModesKHR =
+      find_if_enabled("vkGetPhysicalDeviceSurfacePresentModesKHR");
 };
 
 /// Loads Vulkan and makes an instance, under the validation layer if `WEFT_VULKAN_VALIDATE` is 1.
@@ -94,6 +133,7 @@ void require_no_validation_message();
 /// A logical device and its functions, which go straight to the driver.
 struct Api {
   Found find(const char* name) const { return {address_of(device, name), name}; }
+  Found find_if_enabled(const char* name) const { return Found(address_of(device, name)); }
 
   PFN_vkGetDeviceProcAddr address_of;
   VkDevice device;
@@ -149,6 +189,45 @@ struct Api {
   PFN_vkCmdPipelineBarrier vkCmdPipelineBarrier = find("vkCmdPipelineBarrier");
   PFN_vkCmdResetQueryPool vkCmdResetQueryPool = find("vkCmdResetQueryPool");
   PFN_vkCmdWriteTimestamp vkCmdWriteTimestamp = find("vkCmdWriteTimestamp");
+  PFN_vkDestroySemaphore vkDestroySemaphore = find("vkDestroySemaphore");
+  PFN_vkQueueWaitIdle vkQueueWaitIdle = find("vkQueueWaitIdle");
+  PFN_vkDestroyCommandPool vkDestroyCommandPool = find("vkDestroyCommandPool");
+  PFN_vkResetCommandPool vkResetCommandPool = find("vkResetCommandPool");
+  PFN_vkCmdExecuteCommands vkCmdExecuteCommands = find("vkCmdExecuteCommands");
+  PFN_vkCreateImage vkCreateImage = find("vkCreateImage");
+  PFN_vkDestroyImage vkDestroyImage = find("vkDestroyImage");
+  PFN_vkGetImageMemoryRequirements2 vkGetImageMemoryRequirements2 =
+      find("vkGetImageMemoryRequirements2");
+  PFN_vkBindImageMemory vkBindImageMemory = find("vkBindImageMemory");
+  PFN_vkCreateImageView vkCreateImageView = find("vkCreateImageView");
+  PFN_vkDestroyImageView vkDestroyImageView = find("vkDestroyImageView");
+  PFN_vkCreateSampler vkCreateSampler = find("vkCreateSampler");
+  PFN_vkDestroySampler vkDestroySampler = find("vkDestroySampler");
+  PFN_vkCmdClearColorImage vkCmdClearColorImage = find("vkCmdClearColorImage");
+  PFN_vkCmdClearDepthStencilImage vkCmdClearDepthStencilImage = find("vkCmdClearDepthStencilImage");
+  PFN_vkCmdCopyBufferToImage vkCmdCopyBufferToImage = find("vkCmdCopyBufferToImage");
+  PFN_vkCmdCopyImageToBuffer vkCmdCopyImageToBuffer = find("vkCmdCopyImageToBuffer");
+  PFN_vkCmdCopyImage vkCmdCopyImage = find("vkCmdCopyImage");
+  PFN_vkCmdBlitImage vkCmdBlitImage = find("vkCmdBlitImage");
+  PFN_vkCreateGraphicsPipelines vkCreateGraphicsPipelines = find("vkCreateGraphicsPipelines");
+  PFN_vkCmdSetViewport vkCmdSetViewport = find("vkCmdSetViewport");
+  PFN_vkCmdSetScissor vkCmdSetScissor = find("vkCmdSetScissor");
+  PFN_vkCmdSetStencilReference vkCmdSetStencilReference = find("vkCmdSetStencilReference");
+  PFN_vkCmdSetBlendConstants vkCmdSetBlendConstants = find("vkCmdSetBlendConstants");
+  PFN_vkCmdBindIndexBuffer vkCmdBindIndexBuffer = find("vkCmdBindIndexBuffer");
+  PFN_vkCmdDraw vkCmdDraw = find("vkCmdDraw");
+  PFN_vkCmdDrawIndexed vkCmdDrawIndexed = find("vkCmdDrawIndexed");
+  PFN_vkCmdDrawIndirect vkCmdDrawIndirect = find("vkCmdDrawIndirect");
+  PFN_vkCmdDrawIndexedIndirect vkCmdDrawIndexedIndirect = find("vkCmdDrawIndexedIndirect");
+  PFN_vkCmdBeginRenderingKHR vkCmdBeginRenderingKHR = find_if_enabled("vkCmdBeginRenderingKHR");
+  PFN_vkCmdEndRenderingKHR vkCmdEndRenderingKHR = find_if_enabled("vkCmdEndRenderingKHR");
+  PFN_vkCmdBindVertexBuffers2EXT vkCmdBindVertexBuffers2EXT =
+      find_if_enabled("vkCmdBindVertexBuffers2EXT");
+  PFN_vkCreateSwapchainKHR vkCreateSwapchainKHR = find_if_enabled("vkCreateSwapchainKHR");
+  PFN_vkDestroySwapchainKHR vkDestroySwapchainKHR = find_if_enabled("vkDestroySwapchainKHR");
+  PFN_vkGetSwapchainImagesKHR vkGetSwapchainImagesKHR = find_if_enabled("vkGetSwapchainImagesKHR");
+  PFN_vkAcquireNextImageKHR vkAcquireNextImageKHR = find_if_enabled("vkAcquireNextImageKHR");
+  PFN_vkQueuePresentKHR vkQueuePresentKHR = find_if_enabled("vkQueuePresentKHR");
 };
 
 }  // namespace weft::vulkan

@@ -1,8 +1,8 @@
 #include "backends/vulkan/command_buffer.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
+#include <vector>
 
 #include "base/embedded.hpp"
 #include "compiler/wgsl/front_end.hpp"
@@ -14,20 +14,29 @@ std::span<const EmbeddedFile> driver_kernels();
 
 namespace {
 
-constexpr std::uint64_t chunk_bytes = 64 << 10;
 /// Some drivers count the bytes of one copy or fill in 32 bits.
 constexpr std::uint64_t most_moved = 1 << 30;
 
 constexpr VkPipelineStageFlags compute = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
 constexpr VkPipelineStageFlags transfer = VK_PIPELINE_STAGE_TRANSFER_BIT;
 constexpr VkPipelineStageFlags indirect = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+constexpr VkPipelineStageFlags graphics = VK_PIPELINE_STAGE_ALL_GRAPHICS_BIT;
+
+constexpr VkAccessFlags pass_writes = VK_ACCESS_SHADER_WRITE_BIT |
+                                      VK_ACCESS_COLOR_ATTACHMENT_WRITE_BIT |
+                                      VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_WRITE_BIT;
+constexpr VkAccessFlags pass_reads =
+    VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_INDEX_READ_BIT |
+    VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT | VK_ACCESS_SHADER_READ_BIT |
+    VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT;
 
 // In the order of `Debts::Stage`.
-constexpr std::array stages = {compute, transfer, indirect};
-constexpr std::array<VkAccessFlags, 3> accesses = {
+constexpr std::array stages = {compute, transfer, indirect, graphics, compute};
+constexpr std::array<VkAccessFlags, Debts::count> accesses = {
     VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT,
-    VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT,
-    VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+    VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_INDIRECT_COMMAND_READ_BIT,
+    pass_reads | pass_writes,
+    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_UNIFORM_READ_BIT};
 
 }  // namespace
 
@@ -50,11 +59,6 @@ const Program& CommandPool::copier() {
   return *copier_;
 }
 
-hal::Range CommandPool::scratch() {
-  if (scratch_.size == 0) scratch_ = allocator.require(Purpose::device, 256);
-  return {scratch_.handle, 0, 1};
-}
-
 CommandBuffer::CommandBuffer(CommandPool& pool) : pool_(pool), api_(pool.context.api) {
   const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
                                          .commandPool = pool.handle,
@@ -65,7 +69,6 @@ CommandBuffer::CommandBuffer(CommandPool& pool) : pool_(pool), api_(pool.context
 
 CommandBuffer::~CommandBuffer() {
   api_.vkFreeCommandBuffers(api_.device, pool_.handle, 1, &handle_);
-  for (const hal::Allocation& chunk : chunks_) pool_.allocator.free(Purpose::arguments, chunk);
 }
 
 void CommandBuffer::begin(VkCommandBufferUsageFlags usage, const Debts& debts) {
@@ -74,9 +77,7 @@ void CommandBuffer::begin(VkCommandBufferUsageFlags usage, const Debts& debts) {
   check(api_.vkBeginCommandBuffer(handle_, &info), "start a command buffer");
   bound_ = VK_NULL_HANDLE;
   debts_ = debts;
-  sets_.reset();
-  chunk_ = 0;
-  chunk_used_ = 0;
+  space_.reset();
 }
 
 void CommandBuffer::dispatch(const Program& program, const std::byte* block,
@@ -106,14 +107,14 @@ bool CommandBuffer::copy_by_kernel(const hal::Range& destination, const hal::Ran
   const Program& program = pool_.copier();
   const std::uint64_t most_groups = pool_.context.adapter.info.limits.dispatch_groups[0];
   const std::uint64_t most = std::min(most_moved, most_groups * program.invocations() * element);
-  std::vector<std::byte> block(program.block_size());
+  std::vector<std::byte> block(program.arguments().size());
   for (std::uint64_t first = 0; first < source.size; first += most) {
     const std::uint64_t size = std::min(most, source.size - first);
     const auto part = [&](const hal::Range& whole) {
       return hal::Argument{.buffer = {whole.handle, whole.offset + first, size},
                            .length = size / element};
     };
-    program.pack(std::array{part(source), part(destination)}, 0, block.data());
+    program.arguments().pack(std::array{part(source), part(destination)}, 0, block.data());
     const std::uint64_t groups = (size / element - 1) / program.invocations() + 1;
     dispatch(program, block.data(), {static_cast<std::uint32_t>(groups), 1, 1});
   }
@@ -148,6 +149,15 @@ void CommandBuffer::fill(const hal::Range& destination, std::byte value) {
   }
 }
 
+void CommandBuffer::render(const VkRenderingInfoKHR& targets, VkCommandBuffer draws) {
+  enter(Debts::graphics);
+  debts_.drawn = graphics;
+  api_.vkCmdBeginRenderingKHR(handle_, &targets);
+  api_.vkCmdExecuteCommands(handle_, 1, &draws);
+  api_.vkCmdEndRenderingKHR(handle_);
+  bound_ = VK_NULL_HANDLE;
+}
+
 void CommandBuffer::barrier() {
   for (VkPipelineStageFlags& owed : debts_.owed) owed |= debts_.since_barrier;
   debts_.since_barrier = 0;
@@ -160,16 +170,18 @@ void CommandBuffer::timestamp(const Query& query) {
 }
 
 void CommandBuffer::hand_over() {
-  const auto [first, second, third] = std::exchange(debts_.owed, {});
-  if (const VkPipelineStageFlags earlier = first | second | third; earlier != 0) {
-    wait_for(earlier, compute | transfer, accesses[Debts::compute] | accesses[Debts::transfer]);
-    debts_.owed[Debts::indirect] = third;  // No recording has an indirect dispatch.
+  // A recording has only kernels, copies and fills, so the other debts stand.
+  const VkPipelineStageFlags earlier = std::exchange(debts_.owed[Debts::compute], 0) |
+                                       std::exchange(debts_.owed[Debts::uniforms], 0) |
+                                       std::exchange(debts_.owed[Debts::transfer], 0);
+  if (earlier != 0) {
+    wait_for(earlier, compute | transfer, accesses[Debts::uniforms] | accesses[Debts::transfer]);
   }
   debts_.since_barrier |= compute | transfer;
 }
 
 void CommandBuffer::release_to_host() {
-  wait_for(compute | transfer, VK_PIPELINE_STAGE_HOST_BIT,
+  wait_for(compute | transfer | debts_.drawn, VK_PIPELINE_STAGE_HOST_BIT,
            VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
 }
 
@@ -185,51 +197,24 @@ void CommandBuffer::wait_for(VkPipelineStageFlags earlier, VkPipelineStageFlags 
   VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .dstAccessMask = access};
   if ((earlier & compute) != 0) barrier.srcAccessMask |= VK_ACCESS_SHADER_WRITE_BIT;
   if ((earlier & transfer) != 0) barrier.srcAccessMask |= VK_ACCESS_TRANSFER_WRITE_BIT;
+  if ((earlier & graphics) != 0) barrier.srcAccessMask |= pass_writes;
   api_.vkCmdPipelineBarrier(handle_, earlier, later, 0, 1, &barrier, 0, nullptr, 0, nullptr);
 }
 
 void CommandBuffer::bind(const Program& program, const std::byte* block) {
+  const ArgumentLayout& layout = program.arguments();
+  if (layout.has_descriptors() && space_.bind_descriptors(handle_, layout, block)) {
+    debts_.owed[Debts::uniforms] |= std::exchange(debts_.owed[Debts::compute], 0);
+    enter(Debts::uniforms);
+  }
   enter(Debts::compute);
   if (bound_ != program.pipeline()) {
     bound_ = program.pipeline();
     api_.vkCmdBindPipeline(handle_, VK_PIPELINE_BIND_POINT_COMPUTE, bound_);
   }
-  if (program.descriptors() != nullptr) return bind_descriptors(*program.descriptors(), block);
-  const auto push = [&](const void* bytes, std::uint32_t size) {
-    api_.vkCmdPushConstants(handle_, pool_.context.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0, size,
-                            bytes);
-  };
-  if (program.block_in_memory()) {
-    const hal::Range range = spill(block, program.block_size(), 64);
-    const std::uint64_t address = region_of(range).address + range.offset;
-    push(&address, sizeof address);
-  } else if (program.block_size() > 0) {
-    push(block, program.block_size());
+  if (layout.constants_size() > 0) {
+    space_.push_constants(handle_, layout, block, 0, layout.constants_size());
   }
-}
-
-void CommandBuffer::bind_descriptors(const DescriptorLayout& layout, const std::byte* block) {
-  layout.bind(handle_, sets_.take(layout), block, [this](std::span<const std::byte> value) {
-    const std::uint64_t alignment = pool_.context.adapter.limits.minUniformBufferOffsetAlignment;
-    return value.empty() ? pool_.scratch() : spill(value.data(), value.size(), alignment);
-  });
-}
-
-/// Copies `block` to memory that lasts until the next `begin`.
-hal::Range CommandBuffer::spill(const std::byte* block, std::uint32_t size,
-                                std::uint32_t alignment) {
-  chunk_used_ = (chunk_used_ + alignment - 1) / alignment * alignment;
-  while (chunk_ < chunks_.size() && chunk_used_ + size > chunks_[chunk_].size) {
-    ++chunk_;
-    chunk_used_ = 0;
-  }
-  if (chunk_ == chunks_.size()) {
-    chunks_.push_back(
-        pool_.allocator.require(Purpose::arguments, std::max<std::uint64_t>(chunk_bytes, size)));
-  }
-  const std::uint64_t offset = std::exchange(chunk_used_, chunk_used_ + size);
-  std::memcpy(chunks_[chunk_].host + offset, block, size);
-  return {chunks_[chunk_].handle, offset, size};
 }
 
 }  // namespace weft::vulkan

@@ -4,9 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <vector>
 
-#include "backends/vulkan/memory.hpp"
+#include "backends/vulkan/argument_space.hpp"
 #include "backends/vulkan/program.hpp"
 #include "backends/vulkan/timeline.hpp"
 
@@ -18,8 +17,6 @@ struct CommandPool {
 
   /// copy.wgsl, compiled when it is first needed.
   const Program& copier();
-  /// A byte for the descriptors of empty buffers, which cannot be empty themselves.
-  hal::Range scratch();
 
   const Context& context;
   Allocator& allocator;
@@ -29,20 +26,21 @@ struct CommandPool {
 
  private:
   std::optional<Program> copier_;
-  hal::Allocation scratch_;
 };
 
 /// The barriers that a sequence of commands owes. Each is written only when a command needs it, and
 /// names only the stages involved: one between two kernels is cheaper than one for everything.
 struct Debts {
-  /// What waits: a kernel, a copy or fill, and the reading of an indirect grid.
-  enum Stage : std::uint8_t { compute, transfer, indirect, count };
+  /// What waits: a kernel, a copy or fill, the reading of an indirect grid, a pass, and a kernel
+  /// that reads a buffer through a uniform's descriptor, which on a GPU has a cache of its own.
+  enum Stage : std::uint8_t { compute, transfer, indirect, graphics, uniforms, count };
 
   VkPipelineStageFlags since_barrier = 0;
   std::array<VkPipelineStageFlags, count> owed{};  ///< The stages that each must first wait for.
+  VkPipelineStageFlags drawn = 0;  ///< The stages of passes, once there has been one.
 };
 
-/// A Vulkan command buffer that is used again, and the memory of its larger argument blocks.
+/// A Vulkan command buffer that is used again.
 class CommandBuffer {
  public:
   explicit CommandBuffer(CommandPool& pool);
@@ -56,38 +54,36 @@ class CommandBuffer {
   void begin(VkCommandBufferUsageFlags usage, const Debts& debts);
   VkResult end() { return api_.vkEndCommandBuffer(handle_); }
 
-  /// `block` is from `Program::pack`.
+  /// `block` is from `ArgumentLayout::pack`.
   void dispatch(const Program& program, const std::byte* block,
                 const std::array<std::uint32_t, 3>& groups);
   void dispatch_indirect(const Program& program, const std::byte* block, const hal::Range& groups);
   void copy(const hal::Range& destination, const hal::Range& source);
   void fill(const hal::Range& destination, std::byte value);
+  /// Draws to `targets` with the commands of a secondary buffer.
+  void render(const VkRenderingInfoKHR& targets, VkCommandBuffer draws);
+  /// Pays what a command of `stage` owes, ahead of one.
+  void enter(Debts::Stage stage);
   /// As `hal::Encoder::barrier`.
   void barrier();
   /// Later commands start after this moment.
   void timestamp(const Query& query);
-  /// Pays every debt, ahead of commands in another buffer, which may use any stage.
+  /// Pays the debts of a recording, ahead of its commands in another buffer.
   void hand_over();
   /// Lets the host see all that was written so far.
   void release_to_host();
 
  private:
   bool copy_by_kernel(const hal::Range& destination, const hal::Range& source);
-  void enter(Debts::Stage stage);
   void wait_for(VkPipelineStageFlags earlier, VkPipelineStageFlags later, VkAccessFlags access);
   void bind(const Program& program, const std::byte* block);
-  void bind_descriptors(const DescriptorLayout& layout, const std::byte* block);
-  hal::Range spill(const std::byte* block, std::uint32_t size, std::uint32_t alignment);
 
   CommandPool& pool_;
   const Api& api_;
   VkCommandBuffer handle_ = VK_NULL_HANDLE;
   VkPipeline bound_ = VK_NULL_HANDLE;
   Debts debts_;
-  DescriptorPools sets_{api_};
-  std::vector<hal::Allocation> chunks_;
-  std::size_t chunk_ = 0;  ///< The one that is being filled.
-  std::uint64_t chunk_used_ = 0;
+  ArgumentSpace space_{pool_.context, pool_.allocator};
 };
 
 }  // namespace weft::vulkan

@@ -48,9 +48,9 @@ void Stream::fill(const hal::Range& destination, std::byte value) {
 }
 
 const std::byte* Stream::pack(const hal::Dispatch& dispatch) {
-  const Program& program = program_of(dispatch);
-  if (block_.size() < program.block_size()) block_.resize(program.block_size());
-  program.pack(dispatch.arguments, pool_.patterns.address, block_.data());
+  const ArgumentLayout& layout = program_of(dispatch).arguments();
+  if (block_.size() < layout.size()) block_.resize(layout.size());
+  layout.pack(dispatch.arguments, pool_.patterns.address, block_.data());
   return block_.data();
 }
 
@@ -89,16 +89,30 @@ Mark Stream::submit(VkCommandBuffer recorded) {
   return end;
 }
 
+void Stream::wait_for(VkSemaphore semaphore) {
+  if (open_ != nullptr || awaited_ != VK_NULL_HANDLE) submit();
+  awaited_ = semaphore;
+}
+
+void Stream::submit_and_signal(VkSemaphore semaphore) {
+  release_to_host();  // Spares the `signal` that follows a batch of its own.
+  send({&others_, ++last_other_}, VK_NULL_HANDLE, semaphore);
+}
+
 hal::Ticket Stream::signal() {
   require_no_validation_message();
-  if (unreleased_) open().release_to_host();
+  release_to_host();
   send({&tickets_, ++last_ticket_}, VK_NULL_HANDLE);
-  unreleased_ = false;
   budget_ = affordable(least_budget);
   return last_ticket_;
 }
 
-void Stream::send(const Mark& end, VkCommandBuffer recorded) {
+void Stream::release_to_host() {
+  if (unreleased_) open().release_to_host();
+  unreleased_ = false;
+}
+
+void Stream::send(const Mark& end, VkCommandBuffer recorded, VkSemaphore signalled) {
   std::array<VkCommandBuffer, 2> buffers{};
   std::uint32_t count = 0;
   VkResult result = VK_SUCCESS;
@@ -110,17 +124,24 @@ void Stream::send(const Mark& end, VkCommandBuffer recorded) {
   }
   if (recorded != VK_NULL_HANDLE) buffers[count++] = recorded;
   weight_ = 0;
-  const VkTimelineSemaphoreSubmitInfo values{
+  const std::array semaphores = {end.timeline->handle(), signalled};
+  const std::array<std::uint64_t, 2> values = {end.value, 0};
+  const std::uint32_t signals = signalled == VK_NULL_HANDLE ? 1 : 2;
+  const VkTimelineSemaphoreSubmitInfo timeline{
       .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-      .signalSemaphoreValueCount = 1,
-      .pSignalSemaphoreValues = &end.value};
-  VkSemaphore semaphore = end.timeline->handle();
+      .signalSemaphoreValueCount = signals,
+      .pSignalSemaphoreValues = values.data()};
+  VkSemaphore awaited = std::exchange(awaited_, VK_NULL_HANDLE);
+  const VkPipelineStageFlags waiting = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                          .pNext = &values,
+                          .pNext = &timeline,
+                          .waitSemaphoreCount = awaited == VK_NULL_HANDLE ? 0U : 1U,
+                          .pWaitSemaphores = &awaited,
+                          .pWaitDstStageMask = &waiting,
                           .commandBufferCount = count,
                           .pCommandBuffers = buffers.data(),
-                          .signalSemaphoreCount = 1,
-                          .pSignalSemaphores = &semaphore};
+                          .signalSemaphoreCount = signals,
+                          .pSignalSemaphores = semaphores.data()};
   const Context& context = pool_.context;
   if (result == VK_SUCCESS) result = context.api.vkQueueSubmit(queue_, 1, &info, VK_NULL_HANDLE);
   // Whatever the cause, commands that were accepted are gone, and later results would be wrong.
@@ -135,8 +156,9 @@ void Recording::dispatch(const hal::Dispatch& dispatch) {
                        .groups = dispatch.groups,
                        .program = &program,
                        .block = blocks_.size()});
-  blocks_.resize(blocks_.size() + program.block_size());
-  program.pack(dispatch.arguments, pool_.patterns.address, blocks_.data() + dispatches_.back());
+  blocks_.resize(blocks_.size() + program.arguments().size());
+  program.arguments().pack(dispatch.arguments, pool_.patterns.address,
+                           blocks_.data() + dispatches_.back());
   weight_ += weight_of(dispatch);
 }
 
@@ -151,8 +173,8 @@ void Recording::fill(const hal::Range& destination, std::byte value) {
 }
 
 void Recording::update(std::size_t index, const hal::Dispatch& dispatch) {
-  program_of(dispatch).pack(dispatch.arguments, pool_.patterns.address,
-                            blocks_.data() + dispatches_.at(index));
+  program_of(dispatch).arguments().pack(dispatch.arguments, pool_.patterns.address,
+                                        blocks_.data() + dispatches_.at(index));
   changed_ = true;
   own_current_ = false;
 }

@@ -30,9 +30,15 @@ class Stream final : public hal::Encoder {
   }
   /// Submits the batch, and after it `recorded` if that is given.
   Mark submit(VkCommandBuffer recorded = VK_NULL_HANDLE);
+  /// Makes later commands wait for a binary semaphore.
+  void wait_for(VkSemaphore semaphore);
+  /// Submits the batch, and has the device signal a binary semaphore after it.
+  void submit_and_signal(VkSemaphore semaphore);
   /// As `hal::Device::signal`.
   hal::Ticket signal();
   const Timeline& tickets() const { return tickets_; }
+  hal::Ticket last_ticket() const { return last_ticket_; }
+  VkQueue queue() const { return queue_; }
 
  private:
   struct Batch {
@@ -45,7 +51,8 @@ class Stream final : public hal::Encoder {
   CommandBuffer& begin_batch();
   void submit_full();
   std::uint64_t affordable(std::uint64_t budget) const;
-  void send(const Mark& end, VkCommandBuffer recorded);
+  void release_to_host();
+  void send(const Mark& end, VkCommandBuffer recorded, VkSemaphore signalled = VK_NULL_HANDLE);
   const std::byte* pack(const hal::Dispatch& dispatch);
 
   CommandPool& pool_;
@@ -54,10 +61,11 @@ class Stream final : public hal::Encoder {
   Timeline others_{pool_.context};  ///< For the submissions that end no ticket.
   hal::Ticket last_ticket_ = 0;
   std::uint64_t last_other_ = 0;
-  std::list<Batch> batches_;       ///< Oldest first.
-  CommandBuffer* open_ = nullptr;  ///< The last of them, until it is submitted.
-  Debts debts_;                    ///< While none is open.
-  bool unreleased_ = false;        ///< Whether there are writes that the host may not see.
+  std::list<Batch> batches_;              ///< Oldest first.
+  CommandBuffer* open_ = nullptr;         ///< The last of them, until it is submitted.
+  Debts debts_;                           ///< While none is open.
+  bool unreleased_ = false;               ///< Whether there are writes that the host may not see.
+  VkSemaphore awaited_ = VK_NULL_HANDLE;  ///< By the next submission.
   std::uint64_t weight_ = 0;
   std::uint64_t budget_ = least_budget;
   double submit_microseconds_ = 0;  ///< What the driver has lately taken to submit a batch.

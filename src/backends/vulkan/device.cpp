@@ -3,6 +3,8 @@
 #include <utility>
 
 #include "backends/vulkan/native.hpp"
+#include "backends/vulkan/surface.hpp"
+#include "base/format.hpp"
 
 namespace weft::vulkan {
 namespace {
@@ -13,8 +15,10 @@ Purpose purpose_of(Memory memory) {
 
 }  // namespace
 
-Device::Device(const Instance& instance, const Adapter& adapter)
-    : instance_(instance.handle), context_(instance, adapter) {}
+Device::Device(const Instance& instance, const Adapter& adapter) : context_(instance, adapter) {
+  if (!adapter.info.graphics) return;
+  graphics_.emplace(pool_, queue_, textures_.emplace(pool_, queue_));
+}
 
 hal::Traits Device::traits() const {
   return {.needs_barriers = true,
@@ -28,8 +32,16 @@ NativeHandles Device::native() const {
   return {.device = reinterpret_cast<std::uintptr_t>(context_.adapter.handle),
           .context = reinterpret_cast<std::uintptr_t>(context_.api.device),
           .queue = reinterpret_cast<std::uintptr_t>(context_.queues.front()),
-          .instance = reinterpret_cast<std::uintptr_t>(instance_),
+          .instance = reinterpret_cast<std::uintptr_t>(context_.instance.handle),
           .queue_family = context_.adapter.queue_family};
+}
+
+std::unique_ptr<hal::Surface> Device::surface(const NativeWindow& window) {
+  if (!textures_ || !context_.adapter.has_swapchains) {
+    fail(ErrorCode::unsupported, "surface: {} cannot show frames in a window",
+         context_.adapter.info.name);
+  }
+  return make_surface(context_, *textures_, queue_, window);
 }
 
 std::optional<hal::Allocation> Device::allocate(Memory memory, std::uint64_t size) {

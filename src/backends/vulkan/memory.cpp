@@ -85,6 +85,7 @@ Allocator::Allocator(const Context& context) : context_(context) {
 }
 
 std::optional<hal::Allocation> Allocator::allocate(Purpose purpose, std::uint64_t size) {
+  const std::lock_guard lock(mutex_);
   Shelf& shelf = this->shelf(purpose);
   const std::uint64_t room = aligned(size);
   std::optional<std::uint64_t> offset;
@@ -114,6 +115,7 @@ hal::Allocation Allocator::require(Purpose purpose, std::uint64_t size) {
 }
 
 void Allocator::free(Purpose purpose, const hal::Allocation& allocation) {
+  const std::lock_guard lock(mutex_);
   const std::unique_ptr<Region> region(reinterpret_cast<Region*>(allocation.handle));
   Slab& slab = *region->slab;
   slab.free.give(region->offset, aligned(allocation.size));
@@ -121,6 +123,12 @@ void Allocator::free(Purpose purpose, const hal::Allocation& allocation) {
   shelf(purpose).bytes -= slab.size;
   destroy(slab);
   shelf(purpose).slabs.erase(region->slab);
+}
+
+hal::Range Allocator::scratch() {
+  const std::lock_guard lock(mutex_);
+  if (scratch_.size == 0) scratch_ = require(Purpose::device, alignment);
+  return {scratch_.handle, 0, 1};
 }
 
 bool Allocator::add_slab(Purpose purpose, std::uint64_t size) {
@@ -133,7 +141,7 @@ bool Allocator::add_slab(Purpose purpose, std::uint64_t size) {
   const std::uint64_t padding = loose ? alignment : 0;
   Shelf& shelf = this->shelf(purpose);
   for (const std::uint32_t type : shelf.types) {
-    Slab slab{.purpose = purpose, .size = size + padding};
+    Slab slab{.purpose = purpose, .type = type, .size = size + padding};
     const VkResult result = build(slab, purpose, type);
     if (result == VK_SUCCESS) {
       slab.free.give(std::min(aligned(slab.address) - slab.address, slab.size - size), size);
@@ -157,6 +165,7 @@ VkResult Allocator::build(Slab& slab, Purpose purpose, std::uint32_t type) {
       .size = slab.size,
       .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+               VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
                VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   VkResult result = api.vkCreateBuffer(api.device, &info, nullptr, &slab.buffer);
   if (result != VK_SUCCESS) return result;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <list>
 #include <map>
+#include <mutex>
 #include <optional>
 #include <set>
 #include <utility>
@@ -41,7 +42,7 @@ struct Slab {
   VkBuffer buffer = VK_NULL_HANDLE;
   std::vector<VkDeviceMemory> memories;  ///< Several if the buffer is sparse.
   Purpose purpose = Purpose::device;
-  std::uint32_t heap = 0;
+  std::uint32_t type = 0, heap = 0;
   std::uint64_t heap_bytes = 0;  ///< What it takes of that heap.
   std::uint64_t size = 0;
   std::uint64_t address = 0;
@@ -62,7 +63,14 @@ inline const Region& region_of(const hal::Range& range) {
   return *reinterpret_cast<const Region*>(range.handle);
 }
 
+/// A range that is not empty, in Vulkan's terms.
+inline VkDescriptorBufferInfo in_buffer(const hal::Range& range) {
+  const Region& region = region_of(range);
+  return {region.buffer, region.offset + range.offset, range.size};
+}
+
 /// Cuts allocations from slabs, which grow with the memory in use so that there are few of them.
+/// Any thread may call it, but a buffer that must be sparse needs the device's lock.
 class Allocator {
  public:
   explicit Allocator(const Context& context);
@@ -73,6 +81,10 @@ class Allocator {
   hal::Allocation require(Purpose purpose, std::uint64_t size);
   /// A slab goes back to the driver with its last region.
   void free(Purpose purpose, const hal::Allocation& allocation);
+  /// A byte for the descriptors of empty buffers, which cannot be empty themselves.
+  hal::Range scratch();
+  /// The memory types of `Purpose::device`, best first.
+  const std::vector<std::uint32_t>& device_types() const { return shelves_.front().types; }
 
  private:
   struct Shelf {
@@ -90,6 +102,8 @@ class Allocator {
   Shelf& shelf(Purpose purpose) { return shelves_[static_cast<std::size_t>(purpose)]; }
 
   const Context& context_;
+  std::recursive_mutex mutex_;
+  hal::Allocation scratch_;
   std::array<Shelf, 3> shelves_;
   std::array<std::uint64_t, VK_MAX_MEMORY_HEAPS> heap_use_{};
   std::uint32_t memories_ = 0;

@@ -1,9 +1,5 @@
 #include "backends/vulkan/program.hpp"
 
-#include <bit>
-#include <cstring>
-
-#include "backends/vulkan/memory.hpp"
 #include "base/bytes.hpp"
 #include "compiler/ir/collectives.hpp"
 #include "compiler/reflect.hpp"
@@ -11,32 +7,12 @@
 namespace weft::vulkan {
 namespace {
 
-/// An object of the driver's that is needed only while a pipeline is made.
-template <class Handle>
-class Temporary {
- public:
-  using Destroy = void(VKAPI_PTR*)(VkDevice, Handle, const VkAllocationCallbacks*);
-  Temporary(VkDevice device, Destroy destroy) : device_(device), destroy_(destroy) {}
-  Temporary(const Temporary&) = delete;
-  Temporary& operator=(const Temporary&) = delete;
-  ~Temporary() { destroy_(device_, handle, nullptr); }
-
-  Handle handle = VK_NULL_HANDLE;
-
- private:
-  VkDevice device_;
-  Destroy destroy_;
-};
-
 VkPipeline create_pipeline(const Context& context, const Code& code, VkPipelineLayout layout,
                            VkPipelineCache cache) {
   const Api& api = context.api;
   const Adapter& adapter = context.adapter;
-  const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                        .codeSize = 4 * code.module.words.size(),
-                                        .pCode = code.module.words.data()};
-  Temporary<VkShaderModule> module(api.device, api.vkDestroyShaderModule);
-  check(api.vkCreateShaderModule(api.device, &source, nullptr, &module.handle), "load a kernel");
+  Owned<VkShaderModule> module(api.device, api.vkDestroyShaderModule);
+  load_module(api, code.module.words, module);
   VkComputePipelineCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
       .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -44,13 +20,10 @@ VkPipeline create_pipeline(const Context& context, const Code& code, VkPipelineL
                 .module = module.handle,
                 .pName = code.module.entry.c_str()},
       .layout = layout};
-  const auto checks = adapter.has_strict_robustness
-                          ? VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2_EXT
-                          : VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT;
   VkPipelineRobustnessCreateInfoEXT robustness{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
-      .storageBuffers = checks,
-      .uniformBuffers = checks};
+      .storageBuffers = bounds_checks(adapter),
+      .uniformBuffers = bounds_checks(adapter)};
   if (code.is_robust && adapter.features.robustness.pipelineRobustness) chain(info, robustness);
   VkPipelineShaderStageRequiredSubgroupSizeCreateInfoEXT width{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO_EXT,
@@ -90,9 +63,9 @@ std::string Code::to_bytes() const {
   for (const emit::SpirvArgument& place : module.arguments) {
     writer(place.by_value, place.offset, place.size, place.length_size, place.length_offset);
   }
-  writer(is_robust, slots.has_value(), slots ? slots->size() : 0);
-  for (const DescriptorSlot& slot : slots.value_or(std::vector<DescriptorSlot>())) {
-    writer(slot.name, slot.kind, slot.is_table, slot.count, slot.value_size);
+  writer(is_robust, !slots.empty(), slots.size());
+  for (const Slot& slot : slots) {
+    writer(slot.name, slot.type, slot.is_table, slot.count, slot.value_size, slot.first_byte);
   }
   return writer.take();
 }
@@ -113,22 +86,40 @@ Code Code::from_bytes(std::string_view bytes) {
   }
   bool has_slots = false;
   reader(code.is_robust, has_slots, count);
-  if (has_slots) code.slots.emplace();
-  while (has_slots && code.slots->size() < count) {
-    DescriptorSlot& slot = code.slots->emplace_back();
-    reader(slot.name, slot.kind, slot.is_table, slot.count, slot.value_size);
+  while (has_slots && code.slots.size() < count) {
+    Slot& slot = code.slots.emplace_back();
+    reader(slot.name, slot.type, slot.is_table, slot.count, slot.value_size, slot.first_byte);
   }
   return code;
 }
 
-Code compile(const Adapter& adapter, ir::Module& module, const hal::ProgramOptions& options) {
-  const Reflection kernel = reflect(module);
+emit::SpirvOptions spirv_options(const Adapter& adapter, const hal::ProgramOptions& options) {
   emit::SpirvOptions spirv = adapter.spirv;
   spirv.unchecked = options.unchecked;
   spirv.fast_math = options.fast_math;
   spirv.long_arrays = options.variant.long_arrays;
   spirv.split_grid = options.variant.split_grid;
   spirv.aliased = options.variant.aliased;
+  return spirv;
+}
+
+VkPipelineRobustnessBufferBehaviorEXT bounds_checks(const Adapter& adapter) {
+  return adapter.has_strict_robustness
+             ? VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_2_EXT
+             : VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_ROBUST_BUFFER_ACCESS_EXT;
+}
+
+void load_module(const Api& api, const std::vector<std::uint32_t>& words,
+                 Owned<VkShaderModule>& module) {
+  const VkShaderModuleCreateInfo source{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                        .codeSize = 4 * words.size(),
+                                        .pCode = words.data()};
+  check(api.vkCreateShaderModule(api.device, &source, nullptr, &module.handle), "load a shader");
+}
+
+Code compile(const Adapter& adapter, ir::Module& module, const hal::ProgramOptions& options) {
+  const Reflection kernel = reflect(module);
+  emit::SpirvOptions spirv = spirv_options(adapter, options);
   for (std::size_t index = 0; index < kernel.bindings.size(); ++index) {
     spirv.in_buffer.push_back(options.variant.in_buffer(index));
   }
@@ -139,50 +130,25 @@ Code compile(const Adapter& adapter, ir::Module& module, const hal::ProgramOptio
   if (has_collectives_by_subgroup) spirv.subgroup_size = adapter.info.subgroup_size;
   return {.module = emit::spirv(module, spirv),
           .workgroup_size = kernel.workgroup_size,
-          .uses_subgroups = kernel.features.subgroups || has_collectives_by_subgroup};
+          .uses_subgroups = kernel.features.subgroups || has_collectives_by_subgroup,
+          .slots = handle_slots(kernel.bindings)};
 }
 
 Program::Program(const Context& context, Code& code)
-    : context_(context),
-      places_(code.module.arguments),
-      invocations_(code.workgroup_size[0] * code.workgroup_size[1] * code.workgroup_size[2]),
-      block_size_(code.module.block_size),
-      block_in_memory_(code.module.block_in_memory) {
+    : arguments_(context, {context.adapter, "kernel", code.module.entry},
+                 VK_SHADER_STAGE_COMPUTE_BIT, {code.module.arguments, code.module.block_size},
+                 code.module.block_in_memory, code.slots),
+      pipeline_(context.api.device, context.api.vkDestroyPipeline),
+      invocations_(code.workgroup_size[0] * code.workgroup_size[1] * code.workgroup_size[2]) {
+  Demands{context.adapter, "kernel", code.module.entry}.graphics_capabilities(code.module.words);
   const Api& api = context.api;
   const VkPipelineCacheCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO,
                                        .initialDataSize = code.pipeline_cache.size(),
                                        .pInitialData = code.pipeline_cache.data()};
-  Temporary<VkPipelineCache> cache(api.device, api.vkDestroyPipelineCache);
+  Owned<VkPipelineCache> cache(api.device, api.vkDestroyPipelineCache);
   check(api.vkCreatePipelineCache(api.device, &info, nullptr, &cache.handle), "load a kernel");
-  if (code.slots) {
-    descriptors_ = std::make_unique<DescriptorLayout>(context, *code.slots);
-    block_size_ = descriptors_->block_size();
-  }
-  pipeline_ = create_pipeline(
-      context, code, code.slots ? descriptors_->pipeline_layout() : context.layout, cache.handle);
+  pipeline_.handle = create_pipeline(context, code, arguments_.pipeline_layout(), cache.handle);
   if (code.pipeline_cache.empty()) code.pipeline_cache = contents_of(api, cache.handle);
-}
-
-Program::~Program() { context_.api.vkDestroyPipeline(context_.api.device, pipeline_, nullptr); }
-
-void Program::pack(std::span<const hal::Argument> arguments, std::uint64_t nowhere,
-                   std::byte* block) const {
-  static_assert(std::endian::native == std::endian::little);
-  if (descriptors_ != nullptr) return descriptors_->pack(arguments, block);
-  const emit::SpirvArgument* place = places_.data();
-  for (const hal::Argument& argument : arguments) {
-    if (place->by_value) {
-      std::memcpy(block + place->offset, argument.value, place->size);
-    } else {
-      const hal::Range& range = argument.buffer;
-      const std::uint64_t address =
-          range.size == 0 ? nowhere : region_of(range).address + range.offset;
-      std::memcpy(block + place->offset, &address, 8);
-      if (place->length_size == 4) std::memcpy(block + place->length_offset, &argument.length, 4);
-      if (place->length_size == 8) std::memcpy(block + place->length_offset, &argument.length, 8);
-    }
-    ++place;
-  }
 }
 
 }  // namespace weft::vulkan

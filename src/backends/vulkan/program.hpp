@@ -3,15 +3,12 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
-#include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "backends/vulkan/adapter.hpp"
-#include "backends/vulkan/descriptors.hpp"
+#include "backends/vulkan/arguments.hpp"
 #include "hal/commands.hpp"
 #include "hal/program.hpp"
 
@@ -23,14 +20,23 @@ struct Code {
   std::array<std::uint32_t, 3> workgroup_size{};
   bool uses_subgroups = false;
   std::string pipeline_cache;  ///< The driver's machine code, once a `Program` has been made.
-  /// The bindings of a module that Weft did not emit, in place of `module.arguments`.
-  std::optional<std::vector<DescriptorSlot>> slots;
-  bool is_robust = false;  ///< Whether the driver is asked to check the bounds of those.
+  std::vector<Slot> slots;     ///< As `ArgumentLayout` takes them.
+  bool is_robust = false;      ///< Whether the driver is asked to check the bounds of descriptors.
 
   /// One string that `from_bytes` reads.
   std::string to_bytes() const;
   static Code from_bytes(std::string_view bytes);
 };
+
+/// The emitter's options for one variant on `adapter`, but for which uniforms are in buffers.
+emit::SpirvOptions spirv_options(const Adapter& adapter, const hal::ProgramOptions& options);
+
+/// Asks a driver with `pipelineRobustness` to check bounds as strictly as it can.
+VkPipelineRobustnessBufferBehaviorEXT bounds_checks(const Adapter& adapter);
+
+/// Makes `module` from SPIR-V.
+void load_module(const Api& api, const std::vector<std::uint32_t>& words,
+                 Owned<VkShaderModule>& module);
 
 /// Turns a front end's module into SPIR-V for `adapter`.
 Code compile(const Adapter& adapter, ir::Module& module, const hal::ProgramOptions& options);
@@ -40,29 +46,15 @@ class Program final : public hal::Program {
  public:
   /// Uses the pipeline cache of `code`, or fills it in if it is empty.
   Program(const Context& context, Code& code);
-  Program(const Program&) = delete;
-  Program& operator=(const Program&) = delete;
-  ~Program() override;
 
-  VkPipeline pipeline() const { return pipeline_; }
+  VkPipeline pipeline() const { return pipeline_.handle; }
   std::uint32_t invocations() const { return invocations_; }  ///< In a workgroup.
-  std::uint32_t block_size() const { return block_size_; }
-  /// Whether the block is too large for push constants, which then hold its address.
-  bool block_in_memory() const { return block_in_memory_; }
-  /// Null unless the block is in this layout, and takes a descriptor set.
-  const DescriptorLayout* descriptors() const { return descriptors_.get(); }
-  /// Writes the block of arguments. An empty buffer gets the address `nowhere`.
-  void pack(std::span<const hal::Argument> arguments, std::uint64_t nowhere,
-            std::byte* block) const;
+  const ArgumentLayout& arguments() const { return arguments_; }
 
  private:
-  const Context& context_;
-  VkPipeline pipeline_ = VK_NULL_HANDLE;
-  std::vector<emit::SpirvArgument> places_;
-  std::unique_ptr<DescriptorLayout> descriptors_;
+  ArgumentLayout arguments_;
+  Owned<VkPipeline> pipeline_;
   std::uint32_t invocations_;
-  std::uint32_t block_size_;
-  bool block_in_memory_;
 };
 
 }  // namespace weft::vulkan

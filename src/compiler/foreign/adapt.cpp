@@ -50,7 +50,8 @@ void spell_out_workgroup_size(Binary& binary) {
 }
 
 /// For each descriptor variable that the kernel takes, the number of its binding.
-std::unordered_map<Id, std::uint32_t> renumber(Binary& binary, const Reflection& reflection) {
+std::unordered_map<Id, std::uint32_t> renumber(Binary& binary, const Reflection& reflection,
+                                               std::span<const std::size_t> given) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> by_place;
   for (std::uint32_t index = 0; index < reflection.bindings.size(); ++index) {
     const BindingInfo& info = reflection.bindings[index];
@@ -68,7 +69,9 @@ std::unordered_map<Id, std::uint32_t> renumber(Binary& binary, const Reflection&
     Words& words = annotation.operands;
     if (annotation.op != spv::OpDecorate || !numbers.contains(words[0])) continue;
     if (words[1] == spv::DecorationDescriptorSet) words[2] = 0;
-    if (words[1] == spv::DecorationBinding) words[2] = numbers[words[0]];
+    if (words[1] == spv::DecorationBinding) {
+      words[2] = given.empty() ? numbers[words[0]] : given[numbers[words[0]]];
+    }
   }
   return numbers;
 }
@@ -203,7 +206,8 @@ Adapted adapt(const Words& words, const std::string& file, const Reflection& ref
     }
   }
   spell_out_workgroup_size(binary);
-  const auto tables = resize_tables(binary, reflection, renumber(binary, reflection));
+  const auto tables =
+      resize_tables(binary, reflection, renumber(binary, reflection, adaptation.numbers));
   clamp_table_indices(binary, tables);
   if (adaptation.drops_non_uniform) drop_non_uniform(binary);
   if (adaptation.split_grid) offset_grid(binary, reflection);

@@ -19,6 +19,8 @@ struct Adaptation {
   /// For a driver that lets each invocation index a table in its own way, though it does not say
   /// so.
   bool drops_non_uniform = false;
+  /// For a stage of a pipeline, the number that each binding gets in place of its own.
+  std::span<const std::size_t> numbers;
 };
 
 /// A valid module for Vulkan 1.2, and the capabilities that it declares.

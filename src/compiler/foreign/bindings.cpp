@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "compiler/emit/spirv/textures.hpp"
 #include "compiler/untyped.hpp"
 
 // A block of one member stands for that member. A binding is called what the source calls it in
@@ -48,7 +49,11 @@ void describe_image(const Binary& binary, const Instruction& type, BindingInfo& 
                   .multisampled = words[4] != 0,
                   .scalar = scalar_of(binary, binary[words[0]]),
                   .access = is_storage ? TextureAccess::read_write : TextureAccess::read};
+  if (is_storage)
+    info.texture.format = spirv::texel_format_of(static_cast<spv::ImageFormat>(words[6]));
   info.writes = is_storage;
+  info.with_sampler = type.op == spv::OpTypeSampledImage;
+  info.compares = info.with_sampler && info.texture.kind == TextureKind::depth;
 }
 
 void describe_block(const Binary& binary, const Instruction& global, const Instruction& type,

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/format.hpp"
 #include "base/rounding.hpp"
 #include "compiler/ir/ordering.hpp"
 #include "compiler/ir/tiles.hpp"
@@ -15,7 +14,6 @@ using Form = Place::Form;
 namespace {
 
 constexpr std::uint64_t address_bytes = 8;
-constexpr std::uint64_t max_block_bytes = std::uint64_t{1} << 31;
 
 // Whether `global` is an array of narrow scalars that moves only in whole wide accesses. A driver
 // would move those scalars one by one, so it is declared as the wide words instead.
@@ -111,48 +109,33 @@ Id Globals::declare_words(spv::StorageClass storage, std::uint64_t bytes) {
   return code_.encoder.variable(storage, words_block(storage, bytes));
 }
 
-// Addresses come first, then lengths, then values, so that little is lost to padding.
 void Globals::lay_out_block(emit::SpirvModule& result) {
+  using enum emit::SpirvNeed::Kind;
   std::vector<const Global*> bindings;
+  std::vector<emit::SpirvNeed> needs;
   for (const Global& global : module_.globals) {
     if (!global.is_binding()) continue;
     const std::size_t number = bindings.size();
     const bool is_grid = options_.split_grid && &global == &module_.globals.back();
     const bool in_buffer = number < options_.in_buffer.size() && options_.in_buffer[number];
-    variables_[global.pointer].argument.by_value =
-        global.space() != Space::storage && (is_grid || !in_buffer);
+    const bool by_value = global.space() != Space::storage && (is_grid || !in_buffer);
+    const Type& type = *global.type();
+    needs.push_back(global.space() == Space::handle
+                        ? emit::SpirvNeed{handle}
+                        : emit::SpirvNeed{by_value ? value : address, type.size, type.align,
+                                          ends_in_runtime_array(type)});
     bindings.push_back(&global);
   }
-  std::uint64_t end = 0;
-  const auto take = [&](std::uint64_t size, std::uint64_t align) {
-    end = round_up(end, std::min(align, widest_access)) + size;
-    if (end > max_block_bytes) {
-      fail(ErrorCode::limit_exceeded, "{}: {} bytes of arguments exceed the limit of {}",
-           module_.entry().name, end, max_block_bytes);
-    }
-    return static_cast<std::uint32_t>(end - size);
-  };
-  for (const Global* global : bindings) {
-    emit::SpirvArgument& argument = variables_[global->pointer].argument;
-    if (argument.by_value) continue;
-    argument.size = address_bytes;
-    argument.offset = take(address_bytes, address_bytes);
+  const emit::SpirvBlock block =
+      options_.block ? *options_.block
+                     : emit::lay_out_block(needs, options_.long_arrays, module_.entry().name);
+  for (std::size_t i = 0; i < bindings.size(); ++i) {
+    variables_[bindings[i]->pointer].argument = block.arguments.at(i);
   }
-  for (const Global* global : bindings) {
-    emit::SpirvArgument& argument = variables_[global->pointer].argument;
-    if (!ends_in_runtime_array(*global->type())) continue;
-    argument.length_size = options_.long_arrays ? 8 : 4;
-    argument.length_offset = take(argument.length_size, argument.length_size);
-  }
-  for (const Global* global : bindings) {
-    emit::SpirvArgument& argument = variables_[global->pointer].argument;
-    if (!argument.by_value) continue;
-    argument.offset = take(global->type()->size, global->type()->align);
-    argument.size = static_cast<std::uint32_t>(global->type()->size);
-  }
-  result.block_size = take(0, 4);
+  std::erase_if(bindings, [](const Global* global) { return global->space() == Space::handle; });
+  result.block_size = block.size;
   result.block_in_memory = block_in_memory_ = result.block_size > options_.max_push_constant_bytes;
-  if (result.block_size == 0) return;
+  if (bindings.empty()) return;
 
   code_.encoder.require(spv::CapabilityPhysicalStorageBufferAddresses);
   push_constants_ = declare_words(spv::StorageClassPushConstant,

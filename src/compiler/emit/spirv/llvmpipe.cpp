@@ -187,6 +187,7 @@ void emulate_fma(Module& module) {
 
 void work_around_llvmpipe(Module& module) {
   passes::rewrite(module, [](Builder& builder, Node& node) { return Repairs(builder)(node); });
+  if (module.stage != ShaderStage::compute) return;
   if (module.invocations() != module.workgroup_size[0] && uses_subgroups(module)) {
     flatten_workgroup(module);
   }

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compiler/ir/module.hpp"
@@ -16,6 +19,7 @@ enum class SpirvArguments : std::uint8_t {
   descriptors,
   /// One block of addresses, lengths and values, as `SpirvModule::arguments` describes it. Needs
   /// the features bufferDeviceAddress and shaderInt64. Push constants are read as u32 only.
+  /// Textures and samplers are descriptors of group 0, each at its argument's number.
   addresses,
 };
 
@@ -33,6 +37,42 @@ struct SpirvFloatWidths {
   bool f64 = false;
 };
 
+/// Where one binding's argument goes.
+struct SpirvArgument {
+  // For `addresses`. Offsets are in bytes, from the start of the block.
+  /// Whether the block holds the value itself, in WGSL's layout. Otherwise it holds a 64-bit device
+  /// address, which is trusted to be aligned as the type is, or to the size of the largest run
+  /// (at most `ir::widest_access`) that is moved to or from the binding.
+  bool by_value = false;
+  std::uint32_t offset = 0;
+  std::uint32_t size = 0;  ///< Of the value, or 8.
+  /// The bytes of the length, in elements, of the runtime-sized array that ends the binding: 8 with
+  /// `long_arrays`, otherwise 4; 0 if there is no such array.
+  std::uint32_t length_size = 0;
+  std::uint32_t length_offset = 0;
+
+  // For a descriptor; both are 0 for an immediate.
+  std::uint32_t group = 0;
+  std::uint32_t binding = 0;
+};
+
+/// What decides an argument's place in a block.
+struct SpirvNeed {
+  enum class Kind : std::uint8_t { value, address, handle } kind;
+  std::uint64_t size = 0, align = 1;  ///< Of a value.
+  bool runtime_sized = false;         ///< Whether a length goes with an address.
+};
+
+/// Where arguments go, for `addresses`.
+struct SpirvBlock {
+  std::vector<SpirvArgument> arguments;
+  std::uint32_t size = 0;
+};
+
+/// One place for each of `needs`. `entry` is for the error if they are too large.
+SpirvBlock lay_out_block(std::span<const SpirvNeed> needs, bool long_arrays,
+                         std::string_view entry);
+
 /// What a module is made for. The defaults ask nothing optional of a device. The capabilities for
 /// 8-, 16- and 64-bit types, their storage, and subgroups are declared when the module uses them.
 struct SpirvOptions {
@@ -48,6 +88,8 @@ struct SpirvOptions {
   /// For each binding, whether a uniform or immediate is in a buffer rather than passed by value.
   /// Entries that are missing count as false.
   std::vector<bool> in_buffer;
+  /// The places of the bindings in a block that other modules share, in place of `in_buffer`.
+  std::optional<SpirvBlock> block;
   std::uint32_t max_push_constant_bytes = 128;
 
   // What the device has, and has enabled.
@@ -62,25 +104,6 @@ struct SpirvOptions {
   bool approximates_division = false;
   bool is_llvmpipe = false;  ///< Works around the faults of Mesa's software driver.
   passes::TileTarget tiles;  ///< Its cooperative matrices, and the width of its subgroups.
-};
-
-/// Where one binding's argument goes.
-struct SpirvArgument {
-  // For `addresses`. Offsets are in bytes, from the start of the block.
-  /// Whether the block holds the value itself, in WGSL's layout. Otherwise it holds a 64-bit device
-  /// address, which is trusted to be aligned as the type is, or to the size of the largest run
-  /// (at most `ir::widest_access`) that is moved to or from the binding.
-  bool by_value = false;
-  std::uint32_t offset = 0;
-  std::uint32_t size = 0;  ///< Of the value, or 8.
-  /// The bytes of the length, in elements, of the runtime-sized array that ends the binding: 8 with
-  /// `long_arrays`, otherwise 4; 0 if there is no such array.
-  std::uint32_t length_size = 0;
-  std::uint32_t length_offset = 0;
-
-  // For `descriptors`; both are 0 for an immediate.
-  std::uint32_t group = 0;
-  std::uint32_t binding = 0;
 };
 
 /// A SPIR-V 1.5 module, and how to call it.

@@ -186,6 +186,12 @@ class TextureWriter {
 
 }  // namespace
 
+TexelFormat texel_format_of(spv::ImageFormat format) {
+  const auto* found = std::ranges::find(formats, format);
+  return found == std::end(formats) ? TexelFormat::none
+                                    : static_cast<TexelFormat>(found - std::begin(formats));
+}
+
 Id declare_image(Encoder& encoder, TypeTable& types, const TextureInfo& info) {
   const bool is_storage = info.kind == TextureKind::storage;
   const spv::ImageFormat format = formats[static_cast<std::size_t>(info.format)];
