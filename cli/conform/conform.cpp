@@ -15,7 +15,8 @@ int conform(const Device& device, std::string_view filter) {
   const conformance::Totals totals = conformance::run_suite(device, filter, print);
   if (totals.passed + totals.failed + totals.skipped == 0) {
     fail(ErrorCode::invalid_argument,
-         "conform: no case has \"{}\" in its name; names start with kernel/, device/ or array/",
+         "conform: no case has \"{}\" in its name; names start with kernel/, device/, language/, "
+         "texture/ or array/",
          filter);
   }
   print(totals.text());

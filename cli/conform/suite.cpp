@@ -7,6 +7,7 @@
 
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "cli/conform/texture_cases.hpp"
 
 namespace weft::conformance {
 
@@ -63,7 +64,8 @@ Totals run_suite(const Device& device, std::string_view filter,
   // The groups take turns, so that a fault which a kernel case provokes reaches no other case.
   Totals totals;
   for (const std::vector<Case>& group :
-       {kernel_cases(), device_cases(), language_cases(device.info().backend), array_cases()}) {
+       {kernel_cases(), device_cases(), language_cases(device.info().backend), texture_cases(),
+        sampling_cases(), array_cases()}) {
     const Totals part = run_cases(device, group, filter, report);
     totals.passed += part.passed;
     totals.failed += part.failed;

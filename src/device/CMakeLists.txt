@@ -26,3 +26,4 @@ add_custom_command(OUTPUT "${identity}" DEPENDS ${sources} identity.cmake VERBAT
 target_sources(weft_device PRIVATE "${identity}")
 
 weft_embed(weft_device weft::detail::device_kernels "${CMAKE_CURRENT_SOURCE_DIR}/*.wgsl")
+weft_embed(weft_device weft::detail::plain_kernels "${CMAKE_CURRENT_SOURCE_DIR}/plain/*.wgsl")

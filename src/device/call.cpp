@@ -5,6 +5,7 @@
 
 #include "base/format.hpp"
 #include "device/kernel_log.hpp"
+#include "device/plain/textures.hpp"
 
 namespace weft::detail {
 namespace {
@@ -102,6 +103,7 @@ void Call::encode(hal::Encoder& encoder, const Slice& log) const {
   std::vector<hal::Argument>& arguments = kernel_->device().arguments;
   arguments.clear();
   for (std::size_t index = 0; index < slots_.size(); ++index) arguments.push_back(lower(index));
+  if (kernel_->device().plain_textures) expand_plain_textures(arguments);
   if (log.block != nullptr) arguments.push_back({.buffer = log.range()});
   if (indirect_.block != nullptr) {
     return encoder.dispatch_indirect({program_, groups_, arguments}, indirect_.range());

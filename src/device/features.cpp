@@ -30,10 +30,15 @@ std::string missing_features(const Features& needed, const Features& offered) {
 }
 
 void require_supported(const Reflection& kernel, const AdapterInfo& adapter) {
-  if (const std::string graphics = graphics_in(kernel); !graphics.empty()) {
+  if (kernel.stage != ShaderStage::compute) {
+    fail(ErrorCode::unsupported, "'{}' {}, which is for a pipeline and cannot run as a kernel",
+         kernel.entry, graphics_in(kernel));
+  }
+  for (const BindingInfo& binding : kernel.bindings) {
+    if (!binding.array_count || binding.kind < BindingKind::texture) continue;
     fail(ErrorCode::unsupported,
-         "'{}' {}: it compiles to SPIR-V, but {} runs only compute kernels on buffers",
-         kernel.entry, graphics, adapter.id);
+         "'{}' uses '{}', an array of {}, which only exported code can have", kernel.entry,
+         binding.name, binding.layout.type);
   }
   if (const std::string missing = missing_features(kernel.features, adapter.features);
       !missing.empty()) {

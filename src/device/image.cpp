@@ -111,9 +111,7 @@ void Image::reset(bool zeroed) const {
 }
 
 hal::Textures& textures_of(DeviceState& device) {
-  hal::Textures* textures = device.queue.driver().textures();
-  if (textures == nullptr) fail(ErrorCode::unsupported, "{} has no textures", device.info.id);
-  return *textures;
+  return device.plain_textures ? *device.plain_textures : *device.queue.driver().textures();
 }
 
 const View& view_of(const Texture& texture, std::string_view operation) {

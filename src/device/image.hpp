@@ -81,7 +81,7 @@ struct SamplerState : std::enable_shared_from_this<SamplerState> {
   std::shared_ptr<hal::Sampler> native;
 };
 
-/// The driver's textures; an `unsupported` error if it has none.
+/// The driver's textures, or else the plain ones.
 hal::Textures& textures_of(DeviceState& device);
 
 /// The view that `texture` refers to; an error that starts with `operation` if there is none.

@@ -13,10 +13,12 @@
 #include "compiler/passes/passes.hpp"
 #include "compiler/reflect.hpp"
 #include "compiler/sources.hpp"
+#include "compiler/textures/lower_textures.hpp"
 #include "compiler/wgsl/modules.hpp"
 #include "device/access.hpp"
 #include "device/disk_cache.hpp"
 #include "device/features.hpp"
+#include "device/plain/textures.hpp"
 #include "device/prepared.hpp"
 #include "device/streaming.hpp"
 
@@ -52,9 +54,12 @@ Hash code_key(const Hash& source, const hal::Variant& variant, const hal::Traits
   return hash_of(writer.take());
 }
 
-/// The room for a kernel's own arguments: a log takes that of one buffer.
-std::uint64_t argument_room(const hal::Traits& traits, const messages::Table& messages) {
-  return traits.argument_bytes - (messages.log_words != 0 ? 16 : 0);
+/// The room for a kernel's own arguments: a log takes that of one buffer, and plain textures some.
+std::uint64_t argument_room(const DeviceState& device, const Reflection& kernel,
+                            const messages::Table& messages) {
+  const std::uint64_t room =
+      device.queue.traits().argument_bytes - (messages.log_words != 0 ? 16 : 0);
+  return room - (device.plain_textures ? plain_texture_room(kernel, room) : 0);
 }
 
 messages::Table messages_of(const CachedKernel& kernel) {
@@ -120,7 +125,7 @@ void KernelState::adopt(Built built) {
   messages_ = std::move(built.messages);
   parameters_ = is_foreign_
                     ? foreign_signature(reflection_)
-                    : signature_of(reflection_, argument_room(device_.queue.traits(), messages_));
+                    : signature_of(reflection_, argument_room(device_, reflection_, messages_));
   name_ = formatted("{}:{}", source_.file, reflection_.entry);
   common_ = std::move(built.program);
 }
@@ -174,10 +179,12 @@ FreshKernel KernelState::compile(const hal::Variant& variant) const {
          fresh.reflection.entry, *width, device_.info.id, device_.info.subgroup_size);
   }
   if (has_tables(fresh.reflection)) return {std::move(fresh)};
+  if (device_.plain_textures)
+    passes::lower_textures(*module, device_.info.backend == Backend::check);
   const messages::Table messages = messages::record_messages(*module);
   fresh.messages = messages.to_bytes();
   Queue& queue = device_.queue;
-  const std::uint64_t room = argument_room(queue.traits(), messages);
+  const std::uint64_t room = argument_room(device_, fresh.reflection, messages);
   const hal::ProgramOptions options{
       .variant = with_large_values(variant, signature_of(fresh.reflection, room)),
       .unchecked = with_elements(options_.unchecked, fresh.reflection),

@@ -13,6 +13,7 @@
 #include "device/access.hpp"
 #include "device/automatic.hpp"
 #include "device/notice.hpp"
+#include "device/plain/textures.hpp"
 #include "device/selection.hpp"
 #if WEFT_WITH_CUDA
 #include "backends/cuda/driver.hpp"
@@ -185,6 +186,9 @@ Device detail::adopt_device(AdapterInfo adapter, std::unique_ptr<hal::Device> dr
   };
   static std::atomic<Kept*> all = nullptr;
   auto* kept = new Kept{{std::move(adapter), std::move(driver)}, nullptr};
+  if (hal::Device& opened = kept->state.queue.driver(); opened.textures() == nullptr) {
+    kept->state.plain_textures = make_plain_textures(opened);
+  }
   kept->next = all.exchange(kept);
   if (ends_at_exit(kept->state.info.backend)) {
     // The driver was loaded before this point, so this runs before its own handlers.

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "cli/conform/case_file.hpp"
+#include "cli/conform/texture_cases.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
 #include "weft/notice.hpp"
@@ -21,18 +22,22 @@ TEST_P(Suite, Passes) {
   set_notice_handler([](std::string_view notice) {
     EXPECT_THAT(std::string(notice), testing::Not(HasSubstr("' is interpreted")));
   });
-  const Totals totals = run_suite(device, "", [](const std::string& line) {
+  int lacked_formats = 0;
+  const Totals totals = run_suite(device, "", [&](const std::string& line) {
     if (line.starts_with("FAILED")) ADD_FAILURE() << line;
+    lacked_formats += line.starts_with("skipped texture/") ? 1 : 0;
   });
   set_notice_handler({});
   EXPECT_EQ(totals.failed, 0);
   EXPECT_GT(totals.passed, 300);
-  EXPECT_LT(totals.skipped, 5);
+  EXPECT_LT(totals.skipped - lacked_formats, 5);
+  EXPECT_LE(lacked_formats, device.info().graphics ? 20 : 0);
 }
 
 TEST(Cases, HaveDistinctNames) {
   std::set<std::string> names;
-  for (const auto group : {kernel_cases, device_cases, array_cases}) {
+  for (const auto group :
+       {kernel_cases, device_cases, texture_cases, sampling_cases, array_cases}) {
     for (const Case& one : group()) EXPECT_TRUE(names.insert(one.name).second) << one.name;
   }
 }

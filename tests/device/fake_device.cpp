@@ -6,7 +6,9 @@
 #include <mutex>
 
 #include "backends/check/device.hpp"
+#include "compiler/messages/record.hpp"
 #include "compiler/passes/passes.hpp"
+#include "compiler/textures/lower_textures.hpp"
 #include "compiler/wgsl/front_end.hpp"
 #include "device/device_state.hpp"
 
@@ -116,7 +118,10 @@ class FakeDevice final : public hal::Device {
   /// The saved code is the source, so only one without overrides and with one entry point loads.
   std::unique_ptr<hal::Program> load(std::string_view code) override {
     if (code.empty() || code.find("override") != code.npos) return nullptr;
-    return inner_.compile(wgsl::translate({"saved", std::string(code)}), {}).program;
+    std::unique_ptr<ir::Module> module = wgsl::translate({"saved", std::string(code)});
+    passes::lower_textures(*module);
+    messages::record_messages(*module);
+    return inner_.compile(std::move(module), {}).program;
   }
 
   hal::Encoder& queue() override { return queue_; }

@@ -1,12 +1,10 @@
 #include "compiler/textures/library.hpp"
 
-#include <algorithm>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <string>
-#include <utility>
-#include <vector>
+#include <string_view>
 
 #include "base/format.hpp"
 #include "compiler/ir/texture_types.hpp"
@@ -16,15 +14,10 @@
 namespace weft::textures {
 namespace {
 
-std::string_view text_of(std::string_view name) {
-  return std::ranges::find(library_files(), name, &EmbeddedFile::name)->text;
-}
+std::string_view text_of(std::string_view name) { return embedded_text(library_files(), name); }
 
 std::string source_for(const TextureInfo& texture) {
-  const bool is_storage = texture.kind == TextureKind::storage;
-  const std::uint32_t format =
-      is_storage ? format_word(ir::texel_format_names()[static_cast<std::size_t>(texture.format)])
-                 : 0;
+  const std::uint32_t format = texture.format == Format::none ? 0 : format_word(texture.format);
   std::string text = formatted(
       "alias Channel = {};\nconst axes = {}u;\nconst is_cube = {};\nconst is_real = {};\n"
       "const is_multisampled = {};\nconst declared_format = {}u;\n",

@@ -2,7 +2,8 @@
 
 #include <array>
 #include <cstdint>
-#include <string_view>
+
+#include "weft/texture.hpp"
 
 // What a kernel is given for a texture and a sampler after `lower_textures`.
 
@@ -22,24 +23,21 @@ struct ViewWords {
 
 /// How a kernel filters.
 struct SamplerWords {
-  /// The values in `address`.
-  enum Address : std::uint8_t { clamp, repeat, mirror };
-  /// The bits of `filters`.
-  enum Filter : std::uint8_t { magnify = 1, minify = 2, blend_levels = 4 };
-  /// The bits of `passes`, each for a reference that is so to the depth.
-  enum Outcome : std::uint8_t { less = 1, equal = 2, greater = 4 };
-
-  std::array<std::uint8_t, 4> address{};  ///< For each axis.
-  std::uint8_t filters = 0;               ///< Those that are linear.
-  std::uint8_t passes = 0;
+  std::array<Wrap, 4> wrap{};  ///< For each axis.
+  /// From the lowest bit, whether it is linear when magnifying, when minifying and between levels.
+  std::uint8_t filters = 0;
+  /// From the lowest bit, whether a reference passes that is less than, equal to and above a depth.
+  Compare compare = Compare::never;
   std::uint16_t unused = 0;
   float min_level = 0;
   float max_level = 0;
 };
 
-/// The format called `name`, such as "rgba8unorm_srgb" or "depth32float", as the library takes it:
-/// bytes for its size, channels, encoding and flags.
-std::uint32_t format_word(std::string_view name);
+/// The words for these options. Anisotropy is left out.
+SamplerWords sampler_words(const SamplerOptions& options);
+
+/// A format as the library takes it: a byte each for its size, channels, encoding and flags.
+std::uint32_t format_word(Format format);
 
 /// The bytes of a texel of that format.
 constexpr std::uint32_t texel_bytes(std::uint32_t format) { return format & 255; }
