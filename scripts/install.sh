@@ -66,6 +66,7 @@ install_vulkan_driver() {
   [[ -e /usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json ]] ||
     missing+=(vulkan-validationlayers)
   have glslangValidator || missing+=(glslang-tools)
+  [[ -e /usr/include/wayland-server.h ]] || missing+=(libwayland-dev)
   install_packages "${missing[@]}"
 }
 

@@ -6,6 +6,7 @@
 
 #include "base/process.hpp"
 #include "support/errors.hpp"
+#include "support/scratch.hpp"
 #include "vulkan/fixture.hpp"
 
 // Choosing and opening devices, and drivers that are changed to misbehave or to keep count.
@@ -30,6 +31,13 @@ TEST(Loader, IsLeftAloneWhereAnotherBackEndWillServe) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
   const bool automatic = !may_have_gpu() || test::is_required("cuda");
   EXPECT_EXIT(exit_with_whether_vulkan_was_loaded(automatic), testing::ExitedWithCode(0), "");
+}
+
+TEST_F(OnVulkan, StartingPrintsNothingWhereThereIsNoDisplay) {
+  const test::ScratchVariable runtime("XDG_RUNTIME_DIR", ""), display("WAYLAND_DISPLAY", "");
+  testing::internal::CaptureStderr();
+  load(load_api());
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::Not(testing::HasSubstr("XDG_")));
 }
 
 TEST_F(OnVulkan, AutoNeverTakesASoftwareDevice) {

@@ -29,19 +29,23 @@ class OnVulkan : public testing::Test {
   }
 
   void SetUp() override {
-    std::string name;
     try {
-      name = open_device("vulkan").info().name;
+      name_ = open_device("vulkan").info().name;
     } catch (const Error& error) {
       if (test::is_required("vulkan")) FAIL() << "a required device is absent: " << error.what();
       GTEST_SKIP() << error.what();
     }
-    instance = real();
+    load(real());
+  }
+
+  /// Starts from `given`.
+  void load(const Instance& given) {
+    instance = given;
     for (VkPhysicalDevice device :
-         enumerate<VkPhysicalDevice>(real().vkEnumeratePhysicalDevices, real().handle)) {
+         enumerate<VkPhysicalDevice>(given.vkEnumeratePhysicalDevices, given.handle)) {
       VkPhysicalDeviceProperties properties{};
-      real().vkGetPhysicalDeviceProperties(device, &properties);
-      if (properties.deviceName == name) adapter = describe(real(), device);
+      given.vkGetPhysicalDeviceProperties(device, &properties);
+      if (properties.deviceName == name_) adapter = describe(given, device);
     }
     adapter.info.id = "vulkan:changed";
     // As on a discrete GPU, so that every transfer is staged.
@@ -54,6 +58,9 @@ class OnVulkan : public testing::Test {
 
   std::optional<Instance> instance;
   Adapter adapter;
+
+ private:
+  std::string name_;
 };
 
 }  // namespace weft::vulkan
