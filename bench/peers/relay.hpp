@@ -40,24 +40,33 @@ double relay_milliseconds(const Submit& submit, const Wait& wait) {
   return samples[samples.size() / 2];
 }
 
-/// Prints a peer's line (see cli/bench/peers.hpp), given the value that it ended with.
-inline void print_relay(const char* peer, std::uint32_t count, double time, std::uint32_t value) {
-  if (value == relay_total(count)) {
-    std::printf("time\t%s\trelay:%u\t%.6f\n", peer, count, time);
+/// Prints a peer's line (see cli/bench/peers.hpp).
+inline void print_time(const char* peer, const char* work, std::uint32_t count, double time,
+                       bool is_right) {
+  if (is_right) {
+    std::printf("time\t%s\t%s:%u\t%.6f\n", peer, work, count, time);
   } else {
-    std::printf("error\t%s\trelay:%u\twrong result: %u\n", peer, count, value);
+    std::printf("error\t%s\t%s:%u\twrong result\n", peer, work, count);
   }
 }
 
-/// A peer's `main`, which calls `run(device_name, count)`.
-template <class Run>
-int relay_main(std::span<char* const> arguments, const Run& run) {
-  if (arguments.size() != 3 || !std::string_view(arguments[2]).starts_with("relay:")) {
-    std::fprintf(stderr, "usage: %s DEVICE_NAME relay:COUNT\n", arguments[0]);
+/// A peer's `main`. It calls `open(device_name)`, and then `relay` or `draws` with what that gave
+/// and a count, for each work.
+template <class Open, class Relay, class Draws>
+int peer_main(std::span<char* const> arguments, Open open, Relay relay, Draws draws) {
+  const auto is_work = [](std::string_view work) {
+    return work.starts_with("relay:") || work.starts_with("draws:");
+  };
+  if (arguments.size() < 3 || !std::ranges::all_of(arguments.subspan(2), is_work)) {
+    std::fprintf(stderr, "usage: %s DEVICE_NAME {relay|draws}:COUNT...\n", arguments[0]);
     return 2;
   }
   try {
-    run(std::string(arguments[1]), std::stoul(arguments[2] + sizeof "relay"));
+    auto&& device = open(arguments[1]);
+    for (const std::string work : arguments.subspan(2)) {
+      const auto count = static_cast<std::uint32_t>(std::stoul(work.substr(work.find(':') + 1)));
+      work.starts_with("relay:") ? relay(device, count) : draws(device, count);
+    }
     return 0;
   } catch (const std::exception& error) {
     std::printf("absent\t%s\n", error.what());

@@ -2,10 +2,11 @@
 // through the driver's own entry points, in one command buffer that is used again. Weft's back end
 // sets things up, and begins and submits that buffer.
 
+#include "bench/peers/vulkan_peer.hpp"
+
 #include <array>
 #include <cstring>
 
-#include "backends/vulkan/commands.hpp"
 #include "base/format.hpp"
 #include "bench/peers/relay.hpp"
 #include "cli/bench/row.hpp"
@@ -46,12 +47,18 @@ void record(const Context& context, VkCommandBuffer commands, const Program& pro
   }
 }
 
-void run(const std::string& name, std::uint32_t count) {
+// A device is never closed, and may be waited for as the process ends.
+RawDevice& open_raw(const std::string& name) {
   const Instance instance = load_api();
-  // A device is never closed, and may be waited for as the process ends.
-  const Context& context = *new Context(instance, find_adapter(instance, name));
-  Allocator& allocator = *new Allocator(context);
-  Stream& stream = *new Stream(*new CommandPool(context, allocator), context.queues.front());
+  RawDevice& device = *new RawDevice{{instance, find_adapter(instance, name)}};
+  std::printf("version\traw Vulkan\t%s\n", device.context.adapter.info.driver.c_str());
+  return device;
+}
+
+void raw_relay(RawDevice& device, std::uint32_t count) {
+  const Context& context = device.context;
+  Allocator& allocator = device.allocator;
+  Stream& stream = device.stream;
   const std::string text(embedded_text(kernel_files(), "relay.wgsl"));
   const auto module = wgsl::translate({"relay.wgsl", text}, "", {});
   Code code = compile(context.adapter, *module, {});
@@ -69,9 +76,10 @@ void run(const std::string& name, std::uint32_t count) {
   std::array<std::vector<std::byte>, 2> blocks;
   const std::array<std::byte, 16> zero{};
   for (std::size_t i = 0; i < 2; ++i) {
-    blocks[i].resize(program.block_size());
-    program.pack(std::array{buffers[i], buffers[1 - i], hal::Argument{.value = zero.data()}}, 0,
-                 blocks[i].data());
+    blocks[i].resize(program.arguments().size());
+    program.arguments().pack(
+        std::array{buffers[i], buffers[1 - i], hal::Argument{.value = zero.data()}}, 0,
+        blocks[i].data());
   }
 
   hal::Ticket ticket = 0;
@@ -86,13 +94,13 @@ void run(const std::string& name, std::uint32_t count) {
   stream.tickets().wait(stream.signal());
   std::uint32_t value = 0;
   std::memcpy(&value, result.host + bytes - sizeof value, sizeof value);
-  std::printf("version\traw Vulkan\t%s\n", context.adapter.info.driver.c_str());
-  print_relay("raw Vulkan", count, time, value);
+  print_time("raw Vulkan", "relay", count, time, value == relay_total(count));
 }
 
 }  // namespace
 }  // namespace weft::benchmark
 
 int main(int count, char** arguments) {
-  return weft::benchmark::relay_main({arguments, arguments + count}, weft::benchmark::run);
+  using namespace weft::benchmark;
+  return peer_main({arguments, arguments + count}, open_raw, raw_relay, raw_draws);
 }

@@ -2,7 +2,7 @@
 // as an immediate. It is timed with a new bind group for each run, as fresh arguments need, and
 // again with two that are kept.
 
-#include <wgpu.h>
+#include "bench/peers/wgpu_peer.hpp"
 
 #include <array>
 #include <cstring>
@@ -29,7 +29,8 @@ WGPUAdapter find_adapter(const std::string& name) {
   throw std::runtime_error("wgpu has no device called " + name);
 }
 
-WGPUDevice open(WGPUAdapter adapter) {
+WGPUDevice open_wgpu(const std::string& name) {
+  WGPUAdapter adapter = find_adapter(name);
   const auto immediates = static_cast<WGPUFeatureName>(WGPUNativeFeature_Immediates);
   WGPULimits limits{};
   wgpuAdapterGetLimits(adapter, &limits);
@@ -52,10 +53,6 @@ WGPUDevice open(WGPUAdapter adapter) {
 class Relay {
  public:
   explicit Relay(WGPUDevice device) : device_(device), queue_(wgpuDeviceGetQueue(device)) {
-    const std::string text(embedded_text(kernel_files(), "relay.wgsl"));
-    WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
-                                .code = {text.data(), text.size()}};
-    const WGPUShaderModuleDescriptor module{.nextInChain = &source.chain};
     const auto entry = [](std::uint32_t binding, WGPUBufferBindingType type) {
       return WGPUBindGroupLayoutEntry{.binding = binding,
                                       .visibility = WGPUShaderStage_Compute,
@@ -70,7 +67,7 @@ class Relay {
         .bindGroupLayoutCount = 1, .bindGroupLayouts = &layout_, .immediateSize = 4};
     const WGPUComputePipelineDescriptor pipeline{
         .layout = wgpuDeviceCreatePipelineLayout(device, &layout),
-        .compute = {.module = wgpuDeviceCreateShaderModule(device, &module),
+        .compute = {.module = load_shader(device, embedded_text(kernel_files(), "relay.wgsl")),
                     .entryPoint = {"main", 4}}};
     pipeline_ = wgpuDeviceCreateComputePipeline(device, &pipeline);
     for (WGPUBuffer& one : buffers_)
@@ -91,7 +88,7 @@ class Relay {
     }
     wgpuComputePassEncoderEnd(pass);
     wgpuComputePassEncoderRelease(pass);
-    finish(encoder);
+    finish(queue_, encoder);
   }
 
   void wait() const { wgpuDevicePoll(device_, 1, nullptr); }
@@ -100,14 +97,8 @@ class Relay {
     WGPUBuffer host = buffer(WGPUBufferUsage_MapRead | WGPUBufferUsage_CopyDst);
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(device_, nullptr);
     wgpuCommandEncoderCopyBufferToBuffer(encoder, buffers_[0], 0, host, 0, bytes);
-    finish(encoder);
-    wgpuBufferMapAsync(host, WGPUMapMode_Read, 0, bytes,
-                       {.mode = WGPUCallbackMode_AllowSpontaneous,
-                        .callback = [](WGPUMapAsyncStatus, WGPUStringView, void*, void*) {}});
-    wait();
-    std::uint32_t value = 0;
-    std::memcpy(&value, wgpuBufferGetConstMappedRange(host, 0, bytes), sizeof value);
-    return value;
+    finish(queue_, encoder);
+    return read_words(device_, host).front();
   }
 
  private:
@@ -125,13 +116,6 @@ class Relay {
     return wgpuDeviceCreateBindGroup(device_, &group);
   }
 
-  void finish(WGPUCommandEncoder encoder) const {
-    WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, nullptr);
-    wgpuQueueSubmit(queue_, 1, &commands);
-    wgpuCommandBufferRelease(commands);
-    wgpuCommandEncoderRelease(encoder);
-  }
-
   WGPUDevice device_;
   WGPUQueue queue_;
   WGPUComputePipeline pipeline_;
@@ -140,23 +124,53 @@ class Relay {
   std::array<WGPUBindGroup, 2> kept_{};
 };
 
-void run(const std::string& name, std::uint32_t count) {
-  WGPUDevice device = open(find_adapter(name));
-  const std::uint32_t version = wgpuGetVersion();
+void wgpu_relay(WGPUDevice device, std::uint32_t count) {
   for (const bool fresh : {true, false}) {
     const char* peer = fresh ? "wgpu-native" : "wgpu-native, bind groups kept";
     const Relay relay(device);
     const double time =
         relay_milliseconds([&] { relay.submit(count, fresh); }, [&] { relay.wait(); });
-    std::printf("version\t%s\t%u.%u.%u\n", peer, version >> 24, version >> 16 & 255,
-                version >> 8 & 255);
-    print_relay(peer, count, time, relay.result());
+    print_version(peer);
+    print_time(peer, "relay", count, time, relay.result() == relay_total(count));
   }
 }
 
 }  // namespace
+
+WGPUShaderModule load_shader(WGPUDevice device, std::string_view text) {
+  WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
+                              .code = {text.data(), text.size()}};
+  const WGPUShaderModuleDescriptor module{.nextInChain = &source.chain};
+  return wgpuDeviceCreateShaderModule(device, &module);
+}
+
+void finish(WGPUQueue queue, WGPUCommandEncoder encoder) {
+  WGPUCommandBuffer commands = wgpuCommandEncoderFinish(encoder, nullptr);
+  wgpuQueueSubmit(queue, 1, &commands);
+  wgpuCommandBufferRelease(commands);
+  wgpuCommandEncoderRelease(encoder);
+}
+
+std::vector<std::uint32_t> read_words(WGPUDevice device, WGPUBuffer buffer) {
+  const std::uint64_t size = wgpuBufferGetSize(buffer);
+  wgpuBufferMapAsync(buffer, WGPUMapMode_Read, 0, size,
+                     {.mode = WGPUCallbackMode_AllowSpontaneous,
+                      .callback = [](WGPUMapAsyncStatus, WGPUStringView, void*, void*) {}});
+  wgpuDevicePoll(device, 1, nullptr);
+  std::vector<std::uint32_t> words(size / 4);
+  std::memcpy(words.data(), wgpuBufferGetConstMappedRange(buffer, 0, size), size);
+  return words;
+}
+
+void print_version(const char* peer) {
+  const std::uint32_t version = wgpuGetVersion();
+  std::printf("version\t%s\t%u.%u.%u\n", peer, version >> 24, version >> 16 & 255,
+              version >> 8 & 255);
+}
+
 }  // namespace weft::benchmark
 
 int main(int count, char** arguments) {
-  return weft::benchmark::relay_main({arguments, arguments + count}, weft::benchmark::run);
+  using namespace weft::benchmark;
+  return peer_main({arguments, arguments + count}, open_wgpu, wgpu_relay, wgpu_draws);
 }
