@@ -118,6 +118,9 @@ nb::object map(const Executor& self, const KernelSource& kernel, nb::handle item
   if (!out.is_none() && !dtype.is_none()) {
     fail(ErrorCode::invalid_argument, "map: give 'out' or 'dtype', not both");
   }
+  if (!out.is_none() && !has_buffer(out)) {
+    fail(Misuse::type, "map: 'out' must be host memory such as NumPy's, not a {}", class_name(out));
+  }
   const HostMemory input = dense_memory(items);
   const HostMemory output =
       out.is_none() ? allocate_on_host(dtype.is_none() ? input.dtype : to_dtype(dtype), input.shape)
@@ -130,14 +133,17 @@ nb::object map(const Executor& self, const KernelSource& kernel, nb::handle item
 
 void construct(Executor* self, nb::handle file, nb::handle devices,
                std::optional<std::uint64_t> max_batch_items, const nb::kwargs& settings) {
-  ExecutorConfig config = file.is_none() ? load_config() : load_config(nb::str(file).c_str());
+  ExecutorConfig config = file.is_none() ? load_config() : load_config(to_path(file));
   config.telemetry_sink = nullptr;  // Each run returns its report.
   jobs::apply_settings("Executor",
                        nb::cast<std::string>(nb::module_::import_("json").attr("dumps")(settings)),
                        config);
   config.max_batch_items = max_batch_items;
-  if (!devices.is_none()) {
+  if (nb::isinstance<nb::str>(devices) || nb::isinstance<Device>(devices)) {
+    config.devices = {to_device(devices)};
+  } else if (!devices.is_none()) {
     for (const nb::handle device : devices) config.devices.push_back(to_device(device));
+    if (config.devices.empty()) fail(ErrorCode::invalid_argument, "Executor: 'devices' is empty");
   }
   unlocked([&] { new (self) Executor(std::move(config)); });
 }

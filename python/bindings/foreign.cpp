@@ -50,6 +50,19 @@ std::shared_ptr<Py_buffer> request_buffer(nb::handle object, int flags) {
           }};
 }
 
+// NumPy refuses the buffer protocol for the bfloat16 that ml_dtypes gives it.
+bool is_numpy_bfloat16(nb::handle object) {
+  const nb::object dtype = nb::getattr(object, "dtype", nb::none());
+  return nb::getattr(nb::getattr(dtype, "type", nb::none()), "__name__", nb::none())
+      .equal(nb::str("bfloat16"));
+}
+
+nb::object in_native_order(nb::handle object) {
+  const nb::object dtype = nb::getattr(object, "dtype", nb::none());
+  if (!nb::getattr(dtype, "isnative", nb::none()).is(nb::bool_(false))) return nb::borrow(object);
+  return object.attr("astype")(dtype.attr("newbyteorder")("="));
+}
+
 }  // namespace
 
 // JAX's arrays have the buffer protocol, but refuse it on a GPU and for bf16.
@@ -71,7 +84,7 @@ Array copy_of_foreign(nb::handle object) {
     return source.device().info().backend == Backend::cpu ? Array(host_copy(source))
                                                           : copy(source).eval();
   }
-  const Array view(memory_of(object));
+  const Array view(memory_of(in_native_order(object)));
   return unlocked([&] { return Array(host_copy(view)); });
 }
 
@@ -89,7 +102,15 @@ Array borrow_foreign(nb::handle object, bool written) {
 }
 
 HostMemory memory_of(nb::handle object, int flags) {
-  const auto buffer = request_buffer(object, PyBUF_RECORDS_RO | flags);
+  std::shared_ptr<Py_buffer> buffer;
+  try {
+    buffer = request_buffer(object, PyBUF_RECORDS_RO | flags);
+  } catch (const nb::python_error&) {
+    if (!is_numpy_bfloat16(object)) throw;
+    HostMemory memory = memory_of(object.attr("view")("uint16"), flags);
+    memory.dtype = DType::bf16;
+    return memory;
+  }
   HostMemory memory{.owner = buffer, .data = buffer->buf, .dtype = dtype_of_buffer(*buffer)};
   for (int axis = 0; axis < buffer->ndim; ++axis) {
     memory.shape.push_back(buffer->shape[axis]);

@@ -67,23 +67,29 @@ Array call_own(const OwnFunction& self, const nb::args& given) {
   return self.function.call(operands);
 }
 
+void define_files(nb::module_& module) {
+  module.def("load", [](nb::handle path) {
+    return unlocked([name = to_path(path)] { return load(name); });
+  });
+  module.def("save", [](nb::handle path, const Array& array) {
+    unlocked([&, name = to_path(path)] { save(name, array); });
+  });
+  module.def("load_npz", [](nb::handle path) {
+    return unlocked([name = to_path(path)] { return load_npz(name); });
+  });
+  module.def("save_npz", [](nb::handle path, const NamedArrays& arrays, bool compressed) {
+    unlocked([&, name = to_path(path)] { save_npz(name, arrays, {compressed}); });
+  });
+}
+
 }  // namespace
 
 void define_functions(nb::module_& module) {
   const auto released = nb::call_guard<Unlocked>();
   module.def("call", call)
       .def("literal", literal, "obj"_a.none(), "dtype"_a.none())
-      .def("to_dtype", to_dtype, "dtype"_a.none())
-      .def("load", load, released)
-      .def("save", save, released)
-      .def(
-          "load_npz", [](const std::string& path) { return load_npz(path); }, released)
-      .def(
-          "save_npz",
-          [](const std::string& path, const NamedArrays& arrays, bool compressed) {
-            save_npz(path, arrays, {compressed});
-          },
-          released);
+      .def("to_dtype", to_dtype, "dtype"_a.none());
+  define_files(module);
   module.attr("max_dimensions") = max_dimensions;
 
   nb::class_<OwnFunction>(

@@ -232,12 +232,14 @@ void define_kernel(nb::module_& module) {
           [](KernelSource& self, nb::handle threads, const nb::kwargs& arguments) {
             run(self, {.threads = to_extent(threads)}, arguments);
           },
+          nb::sig("def __call__(self, threads: int | tuple, /, **variables) -> None"),
           "Queue at least that many invocations. The keywords are the kernel's variables.")
       .def(
           "run_groups",
           [](KernelSource& self, nb::handle groups, const nb::kwargs& arguments) {
             run(self, {.groups = to_extent(groups)}, arguments);
           },
+          nb::sig("def run_groups(self, groups: int | tuple, /, **variables) -> None"),
           "The same as a call, but counted in workgroups.")
       .def_prop_ro("variables", declarations_of, "The WGSL type of each variable that it takes.")
       .def_prop_ro("workgroup_size",

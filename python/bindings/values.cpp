@@ -124,6 +124,14 @@ Device to_device(nb::handle object) {
   return unlocked([&] { return open_device(id); });
 }
 
+std::string to_path(nb::handle object) {
+  PyObject* encoded = nullptr;  // This refuses a null character, which would cut the name short.
+  if (PyUnicode_FSConverter(object.ptr(), static_cast<void*>(&encoded)) == 0) {
+    throw nb::python_error();
+  }
+  return nb::steal<nb::bytes>(encoded).c_str();
+}
+
 nb::object object_of(const Value& value) {
   if (const auto* array = value.as<Array>()) return nb::cast(*array, nb::rv_policy::copy);
   if (const auto* dtype = value.as<DType>()) return nb::cast(*dtype);

@@ -43,6 +43,8 @@ DType to_dtype(nb::handle object);
 Number to_number(nb::handle object, const std::string& role);
 /// A device or its id; none for None.
 Device to_device(nb::handle object);
+/// A file's name from a `str`, `bytes` or `os.PathLike`.
+std::string to_path(nb::handle object);
 
 /// The object for a function's result.
 nb::object object_of(const Value& value);

@@ -61,4 +61,7 @@ float64 = DType.float64
 complex64 = DType.complex64
 complex128 = DType.complex128
 
+# For `help`. Type checkers would misread an assignment of a list that is computed.
+globals()["__all__"] = [name for name in dir() if not name.startswith("_")]
+
 _libraries.register_libraries()

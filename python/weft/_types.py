@@ -13,9 +13,16 @@ class SupportsDLPack(Protocol):
     def __dlpack__(self, *, stream: Any = None) -> Any: ...
 
 
+class NumPyDType(Protocol):
+    """A `numpy.dtype`."""
+
+    @property
+    def isnative(self) -> bool: ...
+
+
 Operand: TypeAlias = Array | SupportsDLPack | complex | Sequence[Any]
-DTypeLike: TypeAlias = DType | str | type
+DTypeLike: TypeAlias = DType | NumPyDType | str | type
 DeviceLike: TypeAlias = Device | str
 Shape: TypeAlias = int | Sequence[int]
 Axes: TypeAlias = int | Sequence[int]
-Path: TypeAlias = str | PathLike[str]
+Path: TypeAlias = str | bytes | PathLike[str]

@@ -178,6 +178,14 @@ def test_files_agree_with_numpy(tmp_path):
     assert_same(weft.load_npz(tmp_path / "b.npz")["v"], V)
 
 
+def test_a_files_name_is_taken_whole(tmp_path):
+    weft.save(tmp_path / "\udcff.npy", V)
+    with pytest.raises(ValueError, match="null"):
+        weft.save(tmp_path / "a\0.npy", V)
+    (saved,) = tmp_path.iterdir()
+    assert_same(weft.load(bytes(saved)), V)
+
+
 def test_threads_share_arrays():
     a = weft.asarray(A)
     with ThreadPoolExecutor(4) as pool:

@@ -121,8 +121,18 @@ def test_a_producer_from_before_version_1_is_taken():
         np.broadcast_to(np.float16(2), (2, 2)),
         np.frombuffer(bytes(range(9)), np.int32, offset=1),
         np.empty((0, 3), np.complex64),
-        np.arange(3, dtype=">i4").astype("=i4"),
     ],
 )
 def test_asarray_copies_any_buffer(theirs):
     assert_same(weft.asarray(theirs), np.asarray(theirs))
+
+
+def test_asarray_takes_the_other_byte_order():
+    assert weft.asarray(np.arange(3, dtype=">i4")).tolist() == [0, 1, 2]
+
+
+def test_numpys_bfloat16_goes_both_ways():
+    theirs = np.array([1.5, -3, 256], pytest.importorskip("ml_dtypes").bfloat16)[::-1]
+    ours = weft.asarray(theirs)
+    assert (ours.dtype, ours.tolist()) == (weft.bfloat16, [256, -3, 1.5])
+    assert np.asarray(ours).tobytes() == theirs.tobytes()

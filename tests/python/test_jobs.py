@@ -96,6 +96,10 @@ def test_ctrl_c_ends_a_job():
 def test_misuse_is_named():
     with pytest.raises(ValueError, match="memory_fill_ratio"):
         weft.Executor(memory_fill_ratio=7)
+    with pytest.raises(ValueError, match="empty"):
+        weft.Executor(devices=[])
+    with pytest.raises(TypeError, match="'out'"):
+        weft.Executor(devices="cpu").map(AFFINE, ITEMS, out=weft.asarray(ITEMS))
     with pytest.raises(TypeError, match="weft.Job"):
         weft.Executor().execute([1])
     with pytest.raises(ValueError, match="999"):

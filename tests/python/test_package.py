@@ -1,6 +1,7 @@
 """The package as a whole: its import, exit, stubs and examples."""
 
 import ast
+import pydoc
 import re
 from pathlib import Path
 
@@ -39,6 +40,28 @@ def spin():
 threading.Thread(target=spin, daemon=True).start()
 started.wait()"""
     assert python("-c", code).stderr == ""
+
+
+def test_a_forked_child_is_told_and_can_open_the_cpu_again():
+    code = """
+import os, weft
+def total():
+    return int(weft.sum(weft.arange(5)))
+total()
+if os.fork() == 0:
+    try:
+        total()
+    except weft.DeviceError as error:
+        weft.set_default_device("cpu")
+        print(error, total(), flush=True)
+    os._exit(0)
+os.wait()
+print(total())"""
+    assert re.search(r"forked.* 10\n10\n", python("-c", code).stdout)
+
+
+def test_help_lists_the_functions():
+    assert "softmax(x" in pydoc.render_doc(weft, renderer=pydoc.plaintext)
 
 
 def keywords_of(function):
