@@ -16,3 +16,5 @@ endforeach()
 if(TARGET example_shaders)
   weft_add_shaders(example_shaders FILES shaders/gravity.wgsl shaders/highest.zsl)
 endif()
+
+add_subdirectory(graphics)

@@ -57,6 +57,19 @@ install_build_packages() {
     (install_packages llvm-19-dev) || echo "dev: llvm-19-dev cannot be installed" >&2
   fi
   install_packages "${missing[@]}"
+  # Without GLFW and libpng the build leaves out the graphics examples.
+  if [[ ! -e /usr/include/GLFW/glfw3.h || ! -e /usr/include/png.h ]] && have apt-get; then
+    (install_packages libglfw3-dev libpng-dev) || echo "dev: GLFW cannot be installed" >&2
+  fi
+}
+
+# The tests present frames to windows of an X server that has no screen.
+install_x_server() {
+  local missing=()
+  have Xvfb || missing+=(xvfb)
+  [[ -e /usr/include/X11/Xlib.h ]] || missing+=(libx11-dev)
+  [[ -e /usr/include/xcb/xcb.h ]] || missing+=(libxcb1-dev)
+  install_packages "${missing[@]}"
 }
 
 # lavapipe, a Vulkan driver for the CPU, lets the tests run the Vulkan back end without a GPU.
