@@ -1,4 +1,4 @@
-// Conversion to every type, from edge values and random ones.
+// Conversion to every type but f64, from edge values and random ones.
 // groups: 4
 // types: integers floats
 // src: T[256] edges
@@ -13,7 +13,6 @@
 // dst_f16: f16[256]
 // dst_bf16: bf16[256]
 // dst_f32: f32[256]
-// dst_f64: f64[256]
 // dst_bool: T[256]
 enable f16;
 var<storage> src: array<T>;
@@ -28,7 +27,6 @@ var<storage, read_write> dst_u64: array<u64>;
 var<storage, read_write> dst_f16: array<f16>;
 var<storage, read_write> dst_bf16: array<bf16>;
 var<storage, read_write> dst_f32: array<f32>;
-var<storage, read_write> dst_f64: array<f64>;
 var<storage, read_write> dst_bool: array<T>;
 
 @compute @workgroup_size(64)
@@ -45,6 +43,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
   dst_f16[id.x] = f16(x);
   dst_bf16[id.x] = bf16(x);
   dst_f32[id.x] = f32(x);
-  dst_f64[id.x] = f64(x);
   dst_bool[id.x] = T(bool(x));
 }

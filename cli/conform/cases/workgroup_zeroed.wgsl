@@ -1,11 +1,12 @@
 // Workgroup memory of every shape starts at zero, whatever an earlier workgroup left in it.
 // groups: 600
+// types: u64 f64
 // dst: u32 9*600
 var<storage, read_write> dst: array<u32>;
 struct Mixed { flag: bool, small: u8, place: vec3f, count: atomic<u32> }
 var<workgroup> words: array<u32, 37>;
 var<workgroup> mixed: array<Mixed, 3>;
-var<workgroup> single: f64;
+var<workgroup> single: T;
 
 @compute @workgroup_size(3)
 fn main(@builtin(local_invocation_index) i: u32, @builtin(workgroup_id) group: vec3u) {
