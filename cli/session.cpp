@@ -30,7 +30,7 @@ std::vector<Row> rows_of(const std::vector<ProfileRecord>& records, bool streame
   for (const ProfileRecord& record : records) {
     auto row = std::find_if(streamed || rows.empty() ? rows.begin() : rows.end() - 1, rows.end(),
                             [&](const Row& one) { return one.total.name == record.name; });
-    if (row == rows.end()) row = rows.insert(row, {{record.name}});
+    if (row == rows.end()) row = rows.insert(row, Row{.total = {.name = record.name}});
     row->total.milliseconds += record.milliseconds;
     row->total.bytes += record.bytes;
     ++row->runs;

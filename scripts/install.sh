@@ -136,6 +136,17 @@ install_binding_tools() {
   cp python/requirements.txt "$venv/bindings"
 }
 
+# Sets $zig to the folder of Zig, whose Clang comes with the headers for macOS.
+install_zig() {
+  local version=0.15.2
+  zig=$cache_folder/zig-$version/ziglang
+  if [[ -x $zig/zig ]]; then return; fi
+  install_python_tools
+  echo "dev: installing Zig $version in ${zig%/*}" >&2
+  "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --no-compile --upgrade \
+    --target "${zig%/*}" "ziglang==$version"
+}
+
 # Sets $clang_tidy and $clang_format. The latter is empty if only another version is to be had,
 # since versions disagree about layout.
 # shellcheck disable=SC2034

@@ -89,7 +89,7 @@ void Array::read_chunks(const Sink& sink, std::size_t chunk_bytes) const {
     const auto lock = lock_graph();
     const auto in_chunks = [&, step = most * size_of(dtype())](std::span<const std::byte> tile) {
       for (std::size_t at = 0; at < tile.size(); at += step) {
-        sink(tile.subspan(at, std::min(step, tile.size() - at)));
+        sink(tile.subspan(at, std::min<std::size_t>(step, tile.size() - at)));
       }
     };
     if (contiguous() && streaming::read_if_large(view.storage, in_chunks)) return;

@@ -221,8 +221,13 @@ std::vector<FileEntry> list_files(const std::string& folder) {
         !S_ISREG(status.st_mode)) {
       continue;
     }
+#ifdef __APPLE__
+    const timespec& modified = status.st_mtimespec;
+#else
+    const timespec& modified = status.st_mtim;
+#endif
     files.push_back({entry->d_name, static_cast<std::uint64_t>(status.st_size),
-                     status.st_mtim.tv_sec * 1'000'000'000 + status.st_mtim.tv_nsec});
+                     modified.tv_sec * 1'000'000'000 + modified.tv_nsec});
   }
   return files;
 }

@@ -16,6 +16,7 @@
 
 #include "base/bytes.hpp"
 #include "base/format.hpp"
+#include "base/posix/pipe.hpp"
 
 // The child sends one message: its length, an `Outcome`, an error's code, and a text.
 
@@ -37,7 +38,7 @@ void lower_limit(int resource, rlim_t value) {
 
 void confine(unsigned seconds) {
   sigset_t none;
-  ::sigemptyset(&none);
+  sigemptyset(&none);
   ::sigprocmask(SIG_SETMASK, &none, nullptr);
   for (const int signal : {SIGSEGV, SIGBUS, SIGABRT, SIGFPE, SIGILL, SIGXCPU, SIGINT, SIGTERM}) {
     std::signal(signal, SIG_DFL);
@@ -119,37 +120,19 @@ Isolated collect(pid_t child, int pipe, unsigned seconds) {
   return outcome == Outcome::returned ? Isolated{.result = text} : Isolated{.failure = text};
 }
 
-class Pipe {
- public:
-  Pipe() {
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0) {
-      fail(ErrorCode::io, "cannot make a pipe: {}", std::strerror(errno));
-    }
-  }
-  Pipe(const Pipe&) = delete;
-  Pipe& operator=(const Pipe&) = delete;
-  ~Pipe() {
-    for (const int end : ends) {
-      if (end >= 0) ::close(end);
-    }
-  }
-
-  std::array<int, 2> ends{};
-};
-
 }  // namespace
 
 Isolated run_isolated(const std::function<std::string()>& work, unsigned seconds) {
-  Pipe pipe;
+  system::Pipe pipe;
   const pid_t child = ::fork();
   if (child < 0) return {.result = work()};
   if (child == 0) {
-    const int out = ::fcntl(pipe.ends[1], F_DUPFD, STDERR_FILENO + 1);
+    const int out = ::fcntl(pipe.writing(), F_DUPFD, STDERR_FILENO + 1);
     confine(seconds);
     serve(work, out);
   }
-  ::close(std::exchange(pipe.ends[1], -1));
-  return collect(child, pipe.ends[0], seconds);
+  pipe.close_writing();
+  return collect(child, pipe.reading(), seconds);
 }
 
 }  // namespace weft

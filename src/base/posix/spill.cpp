@@ -16,7 +16,14 @@ namespace {
 int reserve(int descriptor, std::uint64_t size) {
   struct statvfs disk{};
   if (::fstatvfs(descriptor, &disk) == 0 && size / disk.f_frsize > disk.f_bavail) return ENOSPC;
-  return ::posix_fallocate(descriptor, 0, static_cast<off_t>(size));
+  const auto length = static_cast<off_t>(size);
+#ifdef __APPLE__
+  fstore_t blocks{.fst_flags = F_ALLOCATEALL, .fst_posmode = F_PEOFPOSMODE, .fst_length = length};
+  const bool reserved = ::fcntl(descriptor, F_PREALLOCATE, &blocks) != -1;
+  return reserved && ::ftruncate(descriptor, length) == 0 ? 0 : errno;
+#else
+  return ::posix_fallocate(descriptor, 0, length);
+#endif
 }
 
 }  // namespace

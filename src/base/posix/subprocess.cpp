@@ -6,6 +6,10 @@
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <crt_externs.h>
+#include <mach-o/dyld.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -18,6 +22,7 @@
 #include <cstring>
 
 #include "base/format.hpp"
+#include "base/posix/pipe.hpp"
 #include "base/process.hpp"
 
 namespace weft {
@@ -33,6 +38,9 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 
 std::vector<std::string> with_inherited(const std::vector<std::string>& settings) {
   std::vector<std::string> all = settings;
+#ifdef __APPLE__
+  char** const environ = *::_NSGetEnviron();
+#endif
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view inherited = *entry;
     const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
@@ -82,35 +90,39 @@ CommandResult collect(pid_t child, int descriptor, double timeout_seconds) {
 CommandResult run_command(const Command& command) {
   const std::vector<std::string> settings = with_inherited(command.environment);
   const std::vector<char*> arguments = pointers_to(command.arguments);
-  std::array<int, 2> pipe{};
-  if (::pipe2(pipe.data(), O_CLOEXEC) != 0) {
-    fail(ErrorCode::io, "cannot make a pipe: {}", std::strerror(errno));
-  }
+  system::Pipe pipe;
   posix_spawn_file_actions_t actions;
   ::posix_spawn_file_actions_init(&actions);
-  ::posix_spawn_file_actions_adddup2(&actions, pipe[1], STDOUT_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, pipe.writing(), STDOUT_FILENO);
   pid_t child = 0;
   const int error = ::posix_spawnp(&child, command.arguments.at(0).c_str(), &actions, nullptr,
                                    arguments.data(), pointers_to(settings).data());
   ::posix_spawn_file_actions_destroy(&actions);
-  ::close(pipe[1]);
+  pipe.close_writing();
 
   CommandResult result;
   if (error == 0) {
-    result = collect(child, pipe[0], command.timeout_seconds);
+    result = collect(child, pipe.reading(), command.timeout_seconds);
   } else {
     result.failure = formatted("cannot be started: {}", std::strerror(error));
   }
-  ::close(pipe[0]);
   if (!result.failure.empty()) result.failure.insert(0, command.arguments[0] + " ");
   return result;
 }
 
 std::string program_path() {
   std::array<char, PATH_MAX> path{};
-  const ssize_t length = ::readlink("/proc/self/exe", path.data(), path.size());
-  if (length < 0) fail(ErrorCode::io, "cannot find this program's path: {}", std::strerror(errno));
-  return {path.data(), static_cast<std::size_t>(length)};
+#ifdef __APPLE__
+  std::uint32_t room = PATH_MAX;
+  std::array<char, PATH_MAX> as_started{};
+  // It leaves the path empty if there is no room, and `realpath` then fails.
+  ::_NSGetExecutablePath(as_started.data(), &room);
+  const bool found = ::realpath(as_started.data(), path.data()) != nullptr;
+#else
+  const bool found = ::readlink("/proc/self/exe", path.data(), path.size() - 1) >= 0;
+#endif
+  if (!found) fail(ErrorCode::io, "cannot find this program's path: {}", std::strerror(errno));
+  return path.data();
 }
 
 TemporaryFolder::TemporaryFolder()
