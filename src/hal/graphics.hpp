@@ -103,6 +103,10 @@ class Pass {
   }
   /// `draws` holds one or more `Draw`s, or `IndexedDraw`s if `indexed`.
   virtual void draw_indirect(const Range& draws, bool indexed) = 0;
+  /// What must have been added to `first_index` in each indirect draw through these indices.
+  virtual std::uint32_t indirect_index_shift(const Range& /*range*/, std::uint32_t /*size*/) const {
+    return 0;
+  }
 
   /// Puts the pass on the device's queue, as one command for `Encoder::barrier` to order.
   virtual void submit() = 0;

@@ -163,9 +163,9 @@ class Pass final : public hal::Pass {
   }
 
   void set_index_buffer(const hal::Range& range, std::uint32_t size) override {
-    const VkDescriptorBufferInfo indices = in_buffer(range);
-    api_.vkCmdBindIndexBuffer(commands_, indices.buffer, indices.offset,
-                              size == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
+    indices_ = in_buffer(range);
+    index_type_ = size == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32;
+    bind_indices(indices_.offset);
   }
 
   // A negative height turns Vulkan's y upward.
@@ -220,11 +220,19 @@ class Pass final : public hal::Pass {
         adapter.features.core.features.multiDrawIndirect ? adapter.limits.maxDrawIndirectCount : 1;
     const std::uint32_t stride = indexed ? sizeof(IndexedDraw) : sizeof(Draw);
     const auto [buffer, offset, size] = in_buffer(draws);
+    const bool is_shifted = indexed && adapter.spirv.is_llvmpipe;
+    if (is_shifted) bind_indices(0);
     const auto command = indexed ? api_.vkCmdDrawIndexedIndirect : api_.vkCmdDrawIndirect;
     for (std::uint64_t first = 0; first < size / stride; first += most, ++draws_) {
       command(commands_, buffer, offset + first * stride, std::min(most, size / stride - first),
               stride);
     }
+    if (is_shifted) bind_indices(indices_.offset);
+  }
+
+  // In an indirect draw, lavapipe 22 ignores the offset that the indices are bound at.
+  std::uint32_t indirect_index_shift(const hal::Range& range, std::uint32_t size) const override {
+    return pool_.context.adapter.spirv.is_llvmpipe ? in_buffer(range).offset / size : 0;
   }
 
   void submit() override {
@@ -246,6 +254,10 @@ class Pass final : public hal::Pass {
     }
     first_changed_ = end_changed_ == 0 ? first : std::min(first_changed_, first);
     end_changed_ = std::max(end_changed_, end);
+  }
+
+  void bind_indices(VkDeviceSize offset) const {
+    api_.vkCmdBindIndexBuffer(commands_, indices_.buffer, offset, index_type_);
   }
 
   void send_constants() {
@@ -290,6 +302,8 @@ class Pass final : public hal::Pass {
   std::vector<std::byte> block_;
   std::uint32_t first_changed_ = 0, end_changed_ = 0;  ///< Of its constants; none if the end is 0.
   bool descriptors_changed_ = false;
+  VkDescriptorBufferInfo indices_{};
+  VkIndexType index_type_ = VK_INDEX_TYPE_UINT32;
   ArgumentSpace* space_ = nullptr;
   const CommandPool& pool_;
   Stream& stream_;

@@ -139,7 +139,9 @@ void PassState::draw_indirect(const Indices* indices, const RawBuffer& draws, Ar
     return attempt.keep();
   }
   if (limits.elements != DrawLimits::none || limits.instances != DrawLimits::none) {
-    slice = indirect_.add(draws, size, limits);
+    const std::uint32_t shift =
+        is_indexed ? native_->indirect_index_shift(buffer.slice.range(), size_of(buffer.type)) : 0;
+    slice = indirect_.add(draws, size, limits, shift);
     note({slice}, "draws");
   }
   attempt.keep();

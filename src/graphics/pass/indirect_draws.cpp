@@ -23,7 +23,8 @@ void extend(RawBuffer& buffer, std::uint64_t bytes) {
 
 }  // namespace
 
-Slice IndirectDraws::add(const RawBuffer& draws, std::uint32_t size, const DrawLimits& limits) {
+Slice IndirectDraws::add(const RawBuffer& draws, std::uint32_t size, const DrawLimits& limits,
+                         std::uint32_t shift) {
   const Slice given = Access::slice(draws);
   DeviceState& device = given.block->device;
   if (!kernel_) {
@@ -38,21 +39,21 @@ Slice IndirectDraws::add(const RawBuffer& draws, std::uint32_t size, const DrawL
   const RawBuffer limited = copies_.slice_bytes(used_, given.size);
   const Slice copy = Access::slice(limited);
   used_ += given.size;
-  const std::array most{as_word(limits.elements), as_word(limits.instances), size / 4};
-  if (!checks_.empty() && checks_.back().most == most && follows(given, checks_.back().given) &&
+  const Terms terms{as_word(limits.elements), as_word(limits.instances), size / 4, shift};
+  if (!checks_.empty() && checks_.back().terms == terms && follows(given, checks_.back().given) &&
       follows(copy, checks_.back().limited)) {
     extend(checks_.back().given, given.size);
     extend(checks_.back().limited, given.size);
   } else {
-    checks_.push_back({draws, limited, most});
+    checks_.push_back({draws, limited, terms});
   }
   return copy;
 }
 
 void IndirectDraws::queue() {
-  for (const auto& [given, limited, most] : checks_) {
-    kernel_.run({.threads = given.size_bytes() / 4 / most[2]},
-                {{"given", given}, {"limited", limited}, {"most", std::as_bytes(std::span(most))}});
+  for (const auto& [given, limited, terms] : checks_) {
+    kernel_.run({.threads = given.size_bytes() / 4 / terms.words},
+                {{"given", given}, {"limited", limited}, {"terms", terms}});
   }
 }
 

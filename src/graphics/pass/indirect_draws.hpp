@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -26,17 +25,26 @@ struct DrawLimits {
 /// driver gets its copies.
 class IndirectDraws {
  public:
-  /// Where the checked copy of `draws`, of `size` bytes each, will be.
-  Slice add(const RawBuffer& draws, std::uint32_t size, const DrawLimits& limits);
+  /// Where the checked copy of `draws`, of `size` bytes each, will be. It adds `shift` to each
+  /// first index.
+  Slice add(const RawBuffer& draws, std::uint32_t size, const DrawLimits& limits,
+            std::uint32_t shift);
   /// Queues making the copies.
   void queue();
   /// Forgets the draws, but keeps the memory for the next pass.
   void clear();
 
  private:
+  /// As in limit_draws.wgsl.
+  struct Terms {
+    std::uint32_t elements, instances, words, shift;
+
+    bool operator==(const Terms&) const = default;
+  };
+
   struct Check {
     RawBuffer given, limited;
-    std::array<std::uint32_t, 3> most;
+    Terms terms;
   };
 
   std::vector<Check> checks_;
