@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "cli/bench/cpu_rows.hpp"
+#include "cli/bench/draw_row.hpp"
 #include "cli/bench/job_rows.hpp"
 #include "cli/bench/language_rows.hpp"
 #include "cli/bench/peers.hpp"
@@ -27,7 +28,8 @@ void tell(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); 
 constexpr const char* on_cuda = "Weft on CUDA";
 
 /// Every row but the copy. Those on Vulkan and on the CPU have their own targets.
-std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
+std::vector<Row> rows_for(const AdapterInfo& device, const Sizes& sizes) {
+  const Backend backend = device.backend;
   const bool vulkan = backend == Backend::vulkan;
   std::vector<Row> rows = array_rows(sizes);
   for (Row& row : rows) {
@@ -42,6 +44,7 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
   }
   if (backend == Backend::cuda) std::ranges::move(auto_rows(sizes), std::back_inserter(rows));
   if (vulkan) rows.push_back(relay_row(sizes));
+  if (device.graphics) rows.push_back(draw_row(sizes));
   for (const Row& row : language_rows(backend, sizes)) rows.push_back(row);
   if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
   for (Row& row : signal_rows(backend, sizes)) rows.push_back(std::move(row));
@@ -51,13 +54,13 @@ std::vector<Row> rows_for(Backend backend, const Sizes& sizes) {
 }
 
 /// The rows that `filter` chooses, after the copy if it is chosen or one of them is judged by it.
-std::vector<Result> chosen_rows(Backend backend, const Sizes& sizes, const std::string& filter,
-                                bool judged) {
+std::vector<Result> chosen_rows(const AdapterInfo& device, const Sizes& sizes,
+                                const std::string& filter, bool judged) {
   std::vector<Result> chosen;
   const Row copy = copy_row(sizes);
   std::string names = copy.name;
   bool with_copy = copy.name.find(filter) != std::string::npos;
-  for (const Row& row : rows_for(backend, sizes)) {
+  for (const Row& row : rows_for(device, sizes)) {
     names += "\n  " + row.name;
     if (row.name.find(filter) == std::string::npos) continue;
     chosen.push_back({row});
@@ -95,7 +98,7 @@ void add_cuda_twin(const AdapterInfo& device, const Sizes& sizes, std::span<Resu
   });
   std::optional<Workload> workload;
   for (Result& result : results) {
-    if (result.row.work.empty()) continue;
+    if (result.row.work.empty() || result.row.work.starts_with("draws:")) continue;
     try {
       if (twin == all.end()) fail(ErrorCode::device_not_found, "CUDA has no {}", device.name);
       if (!workload) workload.emplace(open_device(twin->id), sizes.elements());
@@ -138,7 +141,7 @@ int bench(const BenchOptions& options) {
 
   const bool judged = device.info().kind != DeviceKind::integrated_gpu && !is_trial(device.info());
   const Sizes sizes = sizes_for(device.info());
-  std::vector<Result> results = chosen_rows(device.info().backend, sizes, options.filter, judged);
+  std::vector<Result> results = chosen_rows(device.info(), sizes, options.filter, judged);
   measure_own(device, sizes, results);
   if (options.peers) add_peers(device, sizes, results);
   if (judged) {

@@ -23,7 +23,8 @@ struct PeerProgram {
 
 std::vector<PeerProgram> peer_programs(Backend backend) {
   if (backend == Backend::vulkan) {
-    return {{"raw Vulkan", "vulkan_peer", {"relay"}}, {"wgpu-native", "wgpu_peer", {"relay"}}};
+    return {{"raw Vulkan", "vulkan_peer", {"relay", "draws"}},
+            {"wgpu-native", "wgpu_peer", {"relay", "draws"}}};
   }
   if (backend == Backend::cpu) {
     const std::vector<std::string_view> all{"add",      "chain",    "chain_sum",  "sum",
