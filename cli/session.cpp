@@ -73,6 +73,17 @@ void apply_to_process(const ExecutorConfig& config) {
   if (!config.shader_cache) set_environment("WEFT_CACHE", "off");
 }
 
+/// Work that streams reports to `watch`, and stays on a device that the user has `named`.
+OutOfCoreOptions streaming_options(ExecutorConfig config, bool named,
+                                   const std::shared_ptr<JobWatch>& watch) {
+  config.enable_telemetry = true;
+  config.telemetry_sink = watch;
+  if (named || config.execution_mode != ExecutionMode::gpu_only) {
+    config.execution_mode = named ? ExecutionMode::gpu_only : ExecutionMode::prefer_gpu;
+  }
+  return {std::move(config), [watch](const Progress& now) { watch->show(now); }};
+}
+
 }  // namespace
 
 Device select_device(const std::optional<std::string>& id) {
@@ -89,24 +100,19 @@ Session::Session(const SessionOptions& options) : explain_(options.explain) {
   const bool named = options.device.value_or("auto") != "auto" || !detail::default_is_automatic();
 
   const std::optional<std::string> file = find_config_file();
-  ExecutorConfig config = file ? load_config(*file) : ExecutorConfig{.telemetry_sink = nullptr};
+  const ExecutorConfig config =
+      file ? load_config(*file) : ExecutorConfig{.telemetry_sink = nullptr};
   const std::optional<std::uint64_t> stated = jobs::stated_free_bytes(config);
-  const ExecutionMode mode = config.execution_mode;
   apply_to_process(config);
   watch_ = std::make_shared<JobWatch>(config, options.explain, options.trace);
-  config.enable_telemetry = true;
-  config.telemetry_sink = watch_;
-  if (named || mode != ExecutionMode::gpu_only) {
-    config.execution_mode = named ? ExecutionMode::gpu_only : ExecutionMode::prefer_gpu;
-  }
-  set_out_of_core_options({config, [watch = watch_](const Progress& now) { watch->show(now); }});
+  set_out_of_core_options(streaming_options(config, named, watch_));
 
-  if (!limit && !stated && !named && mode == ExecutionMode::automatic) {
+  if (!limit && !stated && !named && config.execution_mode == ExecutionMode::automatic) {
     set_placement_handler([this](const Device& device, auto reason) { use(device, reason); });
     return;
   }
   // A cap is for one device, so "auto" may not move work to another.
-  const Device device = named ? select_device(options.device) : device_in(mode);
+  const Device device = named ? select_device(options.device) : device_in(config.execution_mode);
   set_default_device(device);
   if (!limit && stated && device.info().backend != Backend::cpu) {
     limit = static_cast<std::uint64_t>(std::min(0x1p62, static_cast<double>(*stated)) *

@@ -1,6 +1,7 @@
 """Peers for transforms and convolution: signal_peers.py cufft|conv2d|numpy.fft DEVICE WORK:SIZE...
 
-The work is fft:LINESxLENGTH, or convolve:SIDExTAPS for two squares.
+The work is fft:LINESxLENGTH, or convolve:SIDExTAPS for two squares. NumPy also takes fft_c128 and
+fft_f64, whose lines are real.
 """
 
 import importlib
@@ -23,10 +24,10 @@ def random_lines(lines: int, length: int) -> Any:
 
 def check_last_line(actual: Any, points: Any) -> None:
     numpy = importlib.import_module("numpy")
-    check(actual, numpy.fft.fft(points[-1].astype("complex128")), 1e-5)
+    check(actual, numpy.fft.fft(points[-1].astype("complex128"))[: len(actual)], 1e-5)
 
 
-def time_cufft(ordinal: int, lines: int, length: int) -> float:
+def time_cufft(ordinal: int, work: str, lines: int, length: int) -> float:
     """cuFFT itself, with a plan and an output that are made once."""
     cupy = importlib.import_module("cupy")
     cufft = importlib.import_module("cupy.cuda.cufft")
@@ -43,14 +44,17 @@ def time_cufft(ordinal: int, lines: int, length: int) -> float:
     return time
 
 
-def time_numpy(ordinal: int, lines: int, length: int) -> float:
+def time_numpy(ordinal: int, work: str, lines: int, length: int) -> float:
     numpy = importlib.import_module("numpy")
     points = random_lines(lines, length)
-    check_last_line(numpy.fft.fft(points)[-1], points)
-    return median_milliseconds(lambda: numpy.fft.fft(points), lambda _: None)
+    if work != "fft":
+        points = points.astype("complex128") if work == "fft_c128" else points.real.astype("f8")
+    transform = numpy.fft.rfft if work == "fft_f64" else numpy.fft.fft
+    check_last_line(transform(points)[-1], points)
+    return median_milliseconds(lambda: transform(points), lambda _: None)
 
 
-def time_conv2d(ordinal: int, side: int, taps: int) -> float:
+def time_conv2d(ordinal: int, work: str, side: int, taps: int) -> float:
     """With the fastest algorithm that cuDNN finds, and tf32 left allowed, as it is by default."""
     torch = importlib.import_module("torch")
     torch.cuda.set_device(ordinal)
@@ -95,8 +99,8 @@ def main(arguments: list[str]) -> int:
         return 1
     for request in arguments[2:]:
         try:
-            sizes = map(int, request.partition(":")[2].split("x"))
-            say("time", peer, request, measure(int(arguments[1]), *sizes))
+            work, _, size = request.partition(":")
+            say("time", peer, request, measure(int(arguments[1]), work, *map(int, size.split("x"))))
         except Exception as error:
             say("error", peer, request, f"{type(error).__name__}: {error}")
     return 0

@@ -36,7 +36,7 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
             {"jax", "cpu_peers.py", all},
             {"torch", "cpu_peers.py", all},
             {"numpy", "product_peers.py", {"product_f32", "product_f64"}},
-            {"numpy.fft", "signal_peers.py", {"fft"}},
+            {"numpy.fft", "signal_peers.py", {"fft", "fft_c128", "fft_f64"}},
             {"pocl", "pocl_peer.py", {"nbody", "matmul", "stencil", "histogram", "mandelbrot"}}};
   }
   const std::vector<std::string_view> arrays{"add",         "chain",     "distance", "row_sums",

@@ -1,8 +1,11 @@
 // What only C++ can see of the everyday functions: fusion, laziness, memory and host types. Their
 // values are compared with NumPy's in tests/cli.
 
+#include <algorithm>
 #include <complex>
 #include <filesystem>
+#include <functional>
+#include <span>
 
 #include "array/graph/primitive.hpp"
 #include "fixture.hpp"
@@ -44,11 +47,41 @@ TEST_P(Everyday, OwnFunctionsWithTheSameNamesFuseTogether) {
   EXPECT_TRUE(refused({"argument 2 is f32", "i32"}, [&] { first(a, a); }));
 }
 
+// A loop in such a function might never end on another value.
 TEST_P(Everyday, AnOwnFunctionMeetsOnlyRealElements) {
-  // The element after the slice would send this out of bounds.
-  const ElementwiseFunction pick("fn pick(i: i32) -> i32 { var t = array(4, 6); return t[i]; }");
-  const Array a({0, 1, 1, 0, 1, 0, 1, 99});
-  EXPECT_THAT(doubles(pick(a[Slice{0, 7}])), ElementsAre(4, 6, 6, 4, 6, 4, 6));
+  const ElementwiseFunction f("fn f(x: f32) -> f32 { assert(x >= 1 && x <= 99); return x; }");
+  const std::function<Array(const Array&)> uses[] = {
+      [&](const Array& a) { return f(a); },
+      [&](const Array& a) { return cumsum(f(a)); },
+      [&](const Array& a) { return sum(f(a)); },
+      [&](const Array& a) { return sum(f(a), {.axis = 0}); },
+      [&](const Array& a) { return max(f(a), {.axis = 1}); },
+      [&](const Array& a) { return argmax(f(a), {.axis = 0}); },
+      [&](const Array& a) { return softmax(f(a), 1); },
+      [&](const Array& a) { return cumsum(f(a), {.axis = 0}); },
+      [&](const Array& a) { return segment_reduce(f(a), Array({1, 3}), SegmentOp::sum, 1); },
+      [&](const Array& a) { return f(matmul(a, transpose(a))); },
+      [&](const Array& a) { return roll(f(a), 1, 1); },
+      [&](const Array& a) { return take(a, astype(f(a), DType::i32)); }};
+  // Zeros lie after the elements, and between their rows.
+  Doubles ones(5 * 7 + 9, 0), framed(6 * 12, 0);
+  std::fill_n(ones.begin(), 5 * 7, 1);
+  for (int row = 0; row < 5; ++row) std::fill_n(framed.begin() + 12 * row, 8, 1);
+  const Array frame = array_of(DType::f32, framed, Shape{6, 12});
+  const Array views[] = {reshape(array_of(DType::f32, ones)[Slice{0, 5 * 7}], {5, 7}),
+                         frame.subscript(std::vector<Index>{Slice{0, 5}, Slice{0, 7}}),
+                         frame.subscript(std::vector<Index>{Slice{0, 5}, Slice{0, 8}})};
+  const bool is_quick = GetParam() == "check" || device.info().kind == DeviceKind::discrete_gpu;
+  for (const arrays::Tuning& tuning : {arrays::tuning_for(device.info()), arrays::Tuning()}) {
+    arrays::set_tuning(tuning);
+    for (const auto& use : std::span(uses).first(is_quick ? std::size(uses) : 4)) {
+      for (const Array& view : std::span(views).first(is_quick ? std::size(views) : 1)) {
+        EXPECT_NO_THROW(use(view).eval()) << &use - uses << ", " << &view - views;
+      }
+    }
+    if (!is_quick) break;
+  }
+  EXPECT_TRUE(fails(ErrorCode::kernel_fault, {"assertion"}, [&] { f(frame).eval(); }));
 }
 
 TEST_P(Everyday, GathersRandomNumbersAndSoftmaxFuseWithNoTemporary) {

@@ -85,7 +85,7 @@ class Signals : public ArraysOnDevice {
     return transposed ? transpose(array) : array;
   }
 
-  void check_random_line(std::int64_t n);
+  void check_random_line(std::int64_t n, const Shape& batch = {});
   void check_long_line(int n);
   void check_random_convolution(const Shape& most_a, const Shape& most_v);
 
@@ -156,13 +156,14 @@ Points times(Points values, double factor) {
   return values;
 }
 
-void Signals::check_random_line(std::int64_t n) {
+void Signals::check_random_line(std::int64_t n, const Shape& batch) {
   const int kind = below(3);  // Complex, from real, or to real.
   const bool inverse = below(2) == 0;
   const bool complex = kind == 2 || (kind == 0 && below(4) != 0);
   const DType type = complex ? one_of({DType::c64, DType::c128}) : one_of({DType::f32, DType::f64});
   Shape shape = one_of<Shape>({{}, {3}, {2, 3}});
   if (n > 200) shape.resize(std::min<std::size_t>(shape.size(), 1));
+  if (!batch.empty()) shape = batch;
   const int axis = below(static_cast<int>(shape.size()) + 1);
   const std::int64_t stored = (kind == 2 ? n / 2 + 1 : n) + one_of({0, 0, 0, 3, -3});
   shape.insert(shape.begin() + axis, std::max<std::int64_t>(stored, 1));
@@ -190,6 +191,13 @@ TEST_P(Signals, SoAreThoseOfSeveralPassesAndLongChirps) {
   fourier::set_tuning(cramped);
   for (int i = cases(80, 4); i > 0; --i) {
     check_random_line(i % 3 == 0 ? one_of({64, 128, 256, 360, 420}) : 1 + below(100));
+  }
+}
+
+TEST_P(Signals, SoAreThoseOfManyLinesThatEachHaveALane) {
+  for (int i = GetParam() == "cpu" ? 8 * cases(1, 1) : cases(12, 2); i > 0; --i) {
+    check_random_line(i % 4 == 0 ? one_of({120, 250, 256}) : 1 + below(40),
+                      one_of<Shape>({{17}, {70}, {3, 11}}));
   }
 }
 
@@ -264,6 +272,9 @@ TEST_P(Signals, PowersOfTwoNeedAtMostOneCopyOfScratch) {
       0);
   const Array cube = dense({16, 32, 32}, DType::c64);
   EXPECT_LE(scratch([](const Array& x) { return fftn(x); }, cube), cube.size_bytes());
+  const Array halves = dense({32, 32, 9}, DType::c64), reals = dense({32, 32, 16}, DType::f32);
+  EXPECT_LE(scratch([](const Array& x) { return irfftn(x); }, halves), halves.size_bytes());
+  EXPECT_LE(scratch([](const Array& x) { return rfftn(x); }, reals), reals.size_bytes());
 }
 
 TEST(FourierPlans, EveryLengthIsSplitIntoLinesThatFitAWorkgroup) {

@@ -87,6 +87,7 @@ class ScansOnDevice : public ArraysOnDevice {
     tuning.scan_group = tuning.segment_group = tuning.sort_group = tuning.argsort_group = group;
     tuning.scan_bytes = tuning.segment_bytes = 16;
     tuning.sort_items = 2;
+    tuning.least_sort_span = 1;
     tuning.least_terms = 11;
     tuning.most_tiles = 3;
     return tuning;

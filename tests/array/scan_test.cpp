@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "scan_fixture.hpp"
+#include "weft/complex.hpp"
+#include "weft/segments.hpp"
 #include "weft/semiring_ops.hpp"
 #include "weft/sort.hpp"
 
@@ -78,6 +80,32 @@ TEST_P(Scans, OneDispatchScansAndNeedsLittleMemory) {
   }
 }
 
+TEST_P(Scans, ALazyInputTakesNoMemory) {
+  const Array a = Array(random_floats(40'000, -9, 9), Shape{200, 200}).pin(device);
+  const Segments halves(Array({0, 90, 200}).pin(device));
+  const Semiring widest = references()[3].semiring;
+  const std::function<Array(const Array&)> folds[] = {
+      [](const Array& x) { return cumsum(x); },
+      [&](const Array& x) { return segment_reduce(x, halves, SegmentOp::sum, 1); },
+      [](const Array& x) { return cumulative_sum(x, {.axis = 1, .include_initial = true}); },
+      [](const Array& x) { return cumulative_sum(transpose(x), {.axis = 0}); },
+      [&](const Array& x) { return segment_reduce(x, halves, SegmentOp::argmin, 0); },
+      [&](const Array& x) { return semiring_reduce(x, widest); },
+      [](const Array& x) { return imag(cumsum(astype(x, DType::c64))); },
+      [](const Array& x) { return cumsum(astype(x, DType::f16) > 0); }};
+  for (int trial = 0; trial < std::min<int>(trials(8), std::size(folds)); ++trial) {
+    SCOPED_TRACE(trial);
+    // Whole numbers, whose sums do not depend on their order.
+    const auto input = [&] { return floor(a) - floor(a[trial]) * 2; };
+    const Array stored = input().eval();
+    const Doubles expected = doubles(folds[trial](stored));
+    const Array result = folds[trial](input());
+    const std::uint64_t bytes = result.size_bytes() * (trial == 6 ? 3 : 1);
+    EXPECT_LT(extra_bytes([&] { result.eval(); }), bytes + a.size_bytes() / 8);
+    EXPECT_TRUE(identical(doubles(result), expected));
+  }
+}
+
 TEST_P(Scans, ProductsInTheMiddleMayBeOutOfRange) {
   const Array x({1e-30F, 1.0F, 1.0F, 1.0F, 1e30F, 1e30F, 1e-30F, -1.0F, 0.0F, 1e30F, INFINITY});
   const std::vector<float> products = cumulative_prod(x).to_vector<float>();
@@ -95,6 +123,8 @@ TEST_P(Sorts, AgreeWithAStableSortOnTheHost) {
     SCOPED_TRACE(testing::Message() << "trial " << trial);
     Array x = random_view(shape, 40);
     if (trial % 3 == 2) x = astype(x * 0.5, DType::bf16).eval();
+    // Keys that often differ only in their low words.
+    if (trial % 3 == 1) x = (floor(x) + astype(x, DType::f64) * 1e-9).eval();
     const Doubles keys = doubles(x), sorted = doubles(sort(x, options));
     const Integers indices = argsort(x, options).to_vector<std::int64_t>();
     Integers order(shape[1]), expected_indices(keys.size());
@@ -113,6 +143,19 @@ TEST_P(Sorts, AgreeWithAStableSortOnTheHost) {
     }
     ASSERT_TRUE(identical(sorted, expected));
     ASSERT_EQ(indices, expected_indices);
+  }
+}
+
+TEST_P(Sorts, ScratchIsOneCopyOfTheInput) {
+  const Array x = Array(random_floats(40'000, -99, 99)).pin(device);
+  const DType types[] = {DType::f32, DType::f64, DType::i16, DType::i8};
+  for (int trial = 0; trial < std::min<int>(trials(4), std::size(types)); ++trial) {
+    const Array keys = astype(x, types[trial]).eval();
+    const auto scratch = [&](const Array& result) {
+      return extra_bytes([&] { result.eval(); }) - result.size_bytes();
+    };
+    EXPECT_LE(scratch(argsort(keys)), keys.size_bytes()) << trial;
+    EXPECT_LT(scratch(sort(keys)), keys.size_bytes() + x.size()) << trial;
   }
 }
 

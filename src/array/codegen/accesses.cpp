@@ -150,6 +150,20 @@ std::string input_declarations(const KernelForm& form, std::string_view port,
   return input.whole_runs ? text + whole_run_loader(form, port, type) : text;
 }
 
+// Where a run passes the end, its first element takes the place of those that are missing.
+std::string padding_replacement(const KernelForm& form, std::span<const PortForm> inputs) {
+  std::string text;
+  for (int k = 1; k < form.run; ++k) {
+    text += formatted("  if run * RUN + {} >= params.minors {{\n", k);
+    for (std::size_t number = 0; number < inputs.size(); ++number) {
+      if (inputs[number].access == Access::repeat) continue;
+      text += formatted("    inputs.{0}[{1}] = inputs.{0}[0];\n", input_name(number), k);
+    }
+    text += "  }\n";
+  }
+  return text;
+}
+
 // `value` as it is in memory; of a complex one, the two parts.
 std::string stored_parts(std::string_view value, DType from, DType to) {
   return is_complex(to) ? formatted("{0}.x, {0}.y", value) : stored(value, from, to);
@@ -189,7 +203,8 @@ std::string unravel_functions(const KernelForm& form) {
   return unravel_function("major", form.major_rank) + unravel_function("minor", form.minor_rank);
 }
 
-std::string input_functions(const KernelForm& form, std::span<const PortForm> inputs) {
+std::string input_functions(const KernelForm& form, std::span<const PortForm> inputs,
+                            bool hides_padding) {
   std::string bindings, members, loads;
   bool gathers = false;
   for (std::size_t number = 0; number < inputs.size(); ++number) {
@@ -210,9 +225,13 @@ std::string input_functions(const KernelForm& form, std::span<const PortForm> in
     };
     return formatted("element({})", listed(inputs.size(), argument));
   });
+  const std::string fetched = hides_padding
+                                  ? formatted("  var inputs = Inputs({});\n{}  return inputs;\n",
+                                              loads, padding_replacement(form, inputs))
+                                  : formatted("  return Inputs({});\n", loads);
   return bindings + formatted("struct Inputs {{\n{}}}\n", members) +
-         formatted("fn fetch(major: Index, run: Index) -> Inputs {{\n{}  return Inputs({});\n}}\n",
-                   index_declarations(form, gathers), loads) +
+         formatted("fn fetch(major: Index, run: Index) -> Inputs {{\n{}{}}}\n",
+                   index_declarations(form, gathers), fetched) +
          formatted("fn compute(inputs: Inputs) -> array<Value, RUN> {{\n  return array({});\n}}\n",
                    values);
 }

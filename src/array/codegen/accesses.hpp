@@ -13,8 +13,10 @@ namespace weft::arrays {
 std::string unravel_functions(const KernelForm& form);
 
 /// The inputs' bindings; `Inputs`, which holds one run of each; `fetch(major, run)`, which loads
-/// it; and `compute(inputs)`, which gives the run's values by `element`.
-std::string input_functions(const KernelForm& form, std::span<const PortForm> inputs);
+/// it; and `compute(inputs)`, which gives the run's values by `element`. If `hides_padding`,
+/// a run that passes the end holds only real elements.
+std::string input_functions(const KernelForm& form, std::span<const PortForm> inputs,
+                            bool hides_padding);
 
 /// The output's binding, `Value` as a position and an element, and `update(value)`, which does what
 /// `function` says there.

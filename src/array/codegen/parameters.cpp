@@ -49,7 +49,7 @@ Parameters::Parameters(const Schedule& schedule, const Program& program)
   const Skeleton skeleton = schedule.form.skeleton;
   if (scatters(skeleton)) {
     add_index({.name = "splits"}, schedule.splits);
-  } else if (skeleton != Skeleton::map && skeleton != Skeleton::epilogue) {
+  } else if (skeleton != Skeleton::map && !is_inset(skeleton)) {
     add_reduction(schedule);
   }
   for (std::size_t number = 0; number < schedule.inputs.size(); ++number) {

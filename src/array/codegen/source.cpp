@@ -21,7 +21,8 @@ void append_bytes(std::string& key, std::span<const T> values) {
 std::string_view skeleton_file(Skeleton skeleton) {
   constexpr std::string_view names[] = {
       "map.wgsl",     "reduce_rows.wgsl", "reduce_columns.wgsl", "reduce_partials.wgsl",
-      "softmax.wgsl", "scatter.wgsl",     "tally.wgsl",          "epilogue.wgsl"};
+      "softmax.wgsl", "scatter.wgsl",     "tally.wgsl",          "epilogue.wgsl",
+      "prologue.wgsl"};
   return kernel_file(names[static_cast<std::size_t>(skeleton)]);
 }
 
@@ -55,14 +56,16 @@ std::string fold_definitions(const KernelForm& form, ExpressionWriter& writer) {
       kernel_file(form.fold == Fold::logsumexp ? "fold_logsumexp.wgsl" : "fold_sum.wgsl"));
 }
 
+// A user's function may never end on a value that it does not expect.
+bool calls_user(const KernelSpec& spec) {
+  return std::ranges::any_of(
+      spec.steps, [](const Step& step) { return info_of(step.function).definition != nullptr; });
+}
+
 std::string share_definitions(const KernelSpec& spec) {
   const KernelForm& form = spec.form;
   if (form.team == 0) return std::string(kernel_file("shares_dealt.wgsl"));
-  // A user's function may never end on a value that it does not expect.
-  const bool takes_any = std::ranges::none_of(spec.inputs, &PortForm::table) &&
-                         std::ranges::none_of(spec.steps, [](const Step& step) {
-                           return info_of(step.function).definition != nullptr;
-                         });
+  const bool takes_any = std::ranges::none_of(spec.inputs, &PortForm::table) && !calls_user(spec);
   return formatted("const TEAM = {}u;\nconst IN_ORDER = {};\nconst TAKES_ANY = {};\n{}", form.team,
                    finds_place(form.fold), takes_any, kernel_file("shares_blocked.wgsl"));
 }
@@ -85,6 +88,8 @@ std::string output_definitions(const KernelSpec& spec, ExpressionWriter& writer)
       return formatted("{}alias Computed = {};\nalias Given = {};\nalias Stored = {};\n", value,
                        register_name(given), memory_name(given), memory_name(form.value));
     }
+    case Skeleton::prologue:
+      return formatted("{}alias Stored = {};\n", value, memory_name(form.value));
     default:
       return value + deliver_function(form, spec.output) + fold_definitions(form, writer) +
              share_definitions(spec);
@@ -102,7 +107,7 @@ std::string file_name(const KernelSpec& spec) {
   if (count > most_named) functions += formatted(",+{}", count - most_named);
   const std::string_view type = name_of(spec.output.dtype);
   const Skeleton skeleton = spec.form.skeleton;
-  if (skeleton == Skeleton::map || skeleton == Skeleton::epilogue || scatters(skeleton)) {
+  if (skeleton == Skeleton::map || is_inset(skeleton) || scatters(skeleton)) {
     return formatted("{}.{}", count > 0 ? functions : "copy", type);
   }
   if (count == 0) return formatted("{}.{}", name_of(spec.form.fold), type);
@@ -132,7 +137,7 @@ KernelSource generate(const KernelSpec& spec, const Parameters& parameters) {
   text += parameters.declaration() + unravel_functions(form);
   if (form.skeleton != Skeleton::reduce_partials) {
     text += writer.element_function(spec.steps, form.value);
-    text += input_functions(form, spec.inputs);
+    text += input_functions(form, spec.inputs, calls_user(spec));
   }
   text += output_definitions(spec, writer);
   text += writer.definitions();

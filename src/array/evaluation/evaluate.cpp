@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -24,13 +25,25 @@ struct Task {
   std::optional<std::size_t> producer{};  // The leaf whose kernel is to run the program too.
 };
 
+// The prologue of a primitive, or a program of no steps.
+Program prologue_of(const Operation& operation) {
+  if (!operation.primitive->takes_prologue) return {};
+  const Input& input = operation.inputs[0];
+  const Shape& shape = operation.primitive->shapes[0];
+  if (!input.storage->operation) return {};
+  Program program = fuse(shape, input.storage, broadcast_walk(shape, input.walk, shape));
+  return program.steps.back().source == Step::Source::leaf ? Program() : program;
+}
+
+// That of a primitive is its prologue, whose leaves are followed by the other inputs.
 Program program_of(const StoragePtr& storage) {
   const Operation& operation = *storage->operation;
   if (storage->count == 0) return {};
   if (operation.primitive) {
-    Program program;
-    for (const Input& input : operation.inputs)
+    Program program = prologue_of(operation);
+    for (const Input& input : std::span(operation.inputs).subspan(program.steps.empty() ? 0 : 1)) {
       program.leaves.push_back({input.storage, input.walk});
+    }
     return program;
   }
   if (operation.form == Operation::Form::reduction) {
@@ -101,6 +114,19 @@ std::vector<Placed> placed_inputs(const Operation& operation) {
   return inputs;
 }
 
+void launch_primitive(const Device& device, const Operation& operation, Program program,
+                      const RawBuffer& output) {
+  std::vector<Placed> inputs = placed_inputs(operation);
+  if (!program.steps.empty()) {
+    program.leaves.resize(program.leaves.size() - (inputs.size() - 1));
+    inputs[0] = {.dtype = inputs[0].dtype,
+                 .shape = program.shape,
+                 .walk = {0, dense_strides(program.shape)},
+                 .prologue = [&](int run) { return make_prologue(device, program, run); }};
+  }
+  operation.primitive->launch(device, inputs, output);
+}
+
 Device device_or_default(const Program& program, const Device& preferred) {
   const Device device = device_for(program, preferred);
   return device ? device : default_device();
@@ -119,10 +145,8 @@ bool run_as_epilogue(const Task& task) {
   const Device device = device_or_default(needs, task.preferred);
   move_leaves(needs, device);
   RawBuffer buffer = allocate_for(storage, device);
-  const auto launch = [&](const Epilogue& epilogue) {
-    return producer.primitive->fused(device, placed_inputs(producer), buffer, epilogue);
-  };
-  if (!launch_with_epilogue(device, *task.program, *task.producer, storage, launch)) return false;
+  const Epilogue epilogue = make_epilogue(device, *task.program, *task.producer, storage);
+  if (!producer.primitive->fused(device, placed_inputs(producer), buffer, epilogue)) return false;
   keep_result(storage, std::move(buffer), device);
   return true;
 }
@@ -138,7 +162,7 @@ void run(const Task& task) {
   move_leaves(program, device);
   RawBuffer buffer = allocate_for(storage, device);
   if (storage.count > 0 && storage.operation->primitive) {
-    storage.operation->primitive->launch(device, placed_inputs(*storage.operation), buffer);
+    launch_primitive(device, *storage.operation, program, buffer);
   } else if (storage.count > 0 && storage.operation->form == Operation::Form::reduction) {
     launch_reduction(device, program, storage, buffer);
   } else if (storage.count > 0) {

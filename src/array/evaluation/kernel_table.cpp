@@ -47,19 +47,19 @@ Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameter
   return add_kernel(device, std::move(key), generate(spec, parameters));
 }
 
-Epilogue find_epilogue(const KernelSpec& spec, const Parameters& parameters) {
-  static auto* const table = new std::unordered_map<std::string, Epilogue>;
+Inset find_inset(const KernelSpec& spec, const Parameters& parameters, const std::string& name) {
+  static auto* const table = new std::unordered_map<std::string, Inset>;
   std::string key = spec.key();
   if (const auto found = table->find(key); found != table->end()) return found->second;
   const KernelSource source = generate(spec, parameters);
-  Epilogue epilogue{.name = source.file,
-                    .source = with_prefix({source.file, source.text}, "epilogue_"),
-                    .uses_f16 = uses_f16(spec.steps),
-                    .dtype = spec.output.dtype};
-  constexpr std::string_view entry = "epilogue_finish";
-  epilogue.source.replace(epilogue.source.rfind(entry), entry.size(), "epilogue");
+  Inset inset{.name = source.file,
+              .source = with_prefix({source.file, source.text}, name + "_"),
+              .uses_f16 = uses_f16(spec.steps),
+              .dtype = spec.output.dtype};
+  const std::string entry = name + "_finish";
+  inset.source.replace(inset.source.rfind(entry), entry.size(), name);
   if (table->size() == most_kernels) table->clear();
-  return table->emplace(std::move(key), std::move(epilogue)).first->second;
+  return table->emplace(std::move(key), std::move(inset)).first->second;
 }
 
 Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,

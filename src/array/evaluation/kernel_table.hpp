@@ -2,6 +2,7 @@
 
 #include <future>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,8 +16,9 @@ namespace weft::arrays {
 /// holds `lock_graph`.
 Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameters& parameters);
 
-/// The epilogue for `spec`, without its arguments. The caller holds `lock_graph`.
-Epilogue find_epilogue(const KernelSpec& spec, const Parameters& parameters);
+/// The inset for `spec`, without its arguments. `name` is that of its function, and with "_" starts
+/// all its other names. The caller holds `lock_graph`.
+Inset find_inset(const KernelSpec& spec, const Parameters& parameters, const std::string& name);
 
 /// The kernel made of `prelude`, which declares its types and tuning constants, followed by `files`
 /// of kernels/. `name` shows in profiles. The caller holds `lock_graph`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -65,6 +66,29 @@ class Dispatch {
   Kernel kernel_;
 };
 
+Inset inset_of(const Program& program, const Schedule& schedule, const std::string& name) {
+  struct Referents {
+    Parameters parameters;
+    std::string parameters_name;
+    std::array<std::string, most_leaves> names{};
+    std::array<RawBuffer, most_leaves> inputs{};
+  };
+  const auto own = std::make_shared<Referents>(Referents{{schedule, program}, name + "_params"});
+  std::array<PortForm, most_leaves> forms;
+  Inset inset = find_inset(spec_of(program, schedule, forms), own->parameters, name);
+  inset.cost = program.cost;
+  inset.owner = own;
+  inset.arguments.emplace_back(own->parameters_name, own->parameters.bytes());
+  for (std::size_t number = 0; number < schedule.inputs.size(); ++number) {
+    const Port& port = schedule.inputs[number];
+    if (port.form.positions || port.form.given) continue;
+    own->names[number] = (name + "_").append(input_name(number));
+    own->inputs[number] = bound_part(program.leaves[number].storage->buffer, port);
+    inset.arguments.emplace_back(own->names[number], own->inputs[number]);
+  }
+  return inset;
+}
+
 }  // namespace
 
 void launch_map(const Device& device, const Program& program, const Storage& output,
@@ -102,24 +126,15 @@ void launch_scatter(const Device& device, const Program& program, const Storage&
   Dispatch(device, program, schedule).run(output.buffer);
 }
 
-bool launch_with_epilogue(const Device& device, const Program& program, std::size_t given,
-                          const Storage& output,
-                          const std::function<bool(const Epilogue&)>& launch) {
-  const Schedule schedule = schedule_epilogue(program, given, output, tuning_for(device.info()));
-  const Parameters parameters(schedule, program);
-  std::array<PortForm, most_leaves> forms;
-  Epilogue epilogue = find_epilogue(spec_of(program, schedule, forms), parameters);
-  epilogue.arguments.emplace_back("epilogue_params", parameters.bytes());
-  std::array<std::string, most_leaves> names;
-  std::array<RawBuffer, most_leaves> inputs;
-  for (std::size_t number = 0; number < schedule.inputs.size(); ++number) {
-    const Port& port = schedule.inputs[number];
-    if (port.form.positions || port.form.given) continue;
-    names[number] = std::string("epilogue_").append(input_name(number));
-    inputs[number] = bound_part(program.leaves[number].storage->buffer, port);
-    epilogue.arguments.emplace_back(names[number], inputs[number]);
-  }
-  return launch(epilogue);
+Epilogue make_epilogue(const Device& device, const Program& program, std::size_t given,
+                       const Storage& output) {
+  return inset_of(program, schedule_epilogue(program, given, output, tuning_for(device.info())),
+                  "epilogue");
+}
+
+Prologue make_prologue(const Device& device, const Program& program, int most_run) {
+  return inset_of(program, schedule_prologue(program, most_run, tuning_for(device.info())),
+                  "prologue");
 }
 
 }  // namespace weft::arrays

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "array/evaluation/fusion.hpp"
 #include "array/graph/primitive.hpp"
 
@@ -22,10 +20,11 @@ void launch_reduction(const Device& device, const Program& program, const Storag
 /// Scatters into `output` as the last step of `program` says. No leaf may be in its memory.
 void launch_scatter(const Device& device, const Program& program, const Storage& output);
 
-/// Passes `program` to `launch` as an epilogue of its leaf `given`, which needs no buffer, and
-/// gives the result of `launch`.
-bool launch_with_epilogue(const Device& device, const Program& program, std::size_t given,
-                          const Storage& output,
-                          const std::function<bool(const Epilogue&)>& launch);
+/// `program` as an epilogue of its leaf `given`, which needs no buffer.
+Epilogue make_epilogue(const Device& device, const Program& program, std::size_t given,
+                       const Storage& output);
+
+/// `program` as a prologue, in runs of up to `most_run`.
+Prologue make_prologue(const Device& device, const Program& program, int most_run);
 
 }  // namespace weft::arrays

@@ -18,8 +18,12 @@ std::int64_t elements_in(const End& end, DType precision) {
          (end.real ? 1 : 2);
 }
 
-EndForm form_of(const End& end, std::int64_t elements_met) {
-  return {end.form, end.real, end.count < elements_met, static_cast<bool>(end.weights)};
+// A CPU gathers slowly unless it knows how far apart the lanes are, so usual gaps are constants.
+EndForm form_of(const End& end, std::int64_t elements_met, const Pass& pass, std::int64_t gap) {
+  const bool is_usual =
+      gap == 1 || gap == pass.length || gap == pass.length + 1 || gap == pass.length / 2 + 1;
+  return {end.form, end.real, end.count < elements_met, static_cast<bool>(end.weights),
+          pass.in_lanes && is_usual ? static_cast<int>(gap) : 0};
 }
 
 bool continues(const LineAxis& inner, const LineAxis& outer) {
@@ -88,15 +92,22 @@ PassForm form_of(const Transform& transform, const Pass& pass, const Lines& line
   const bool halved = source.form == Form::hermitian || source.form == Form::folded;
   return {
       .precision = transform.precision,
-      .line = {points, points != pass.length, together || lines.loads_across,
-               together || lines.stores_across},
-      .source = form_of(source, halved ? transform.real_length / 2 + 1
-                                       : transform.length * elements_per_point(source)),
-      .sink = form_of(sink, transform.length * elements_per_point(sink)),
+      .line = pass.in_lanes
+                  ? LineForm{.points = points, .in_lanes = true}
+                  : LineForm{points, points != pass.length, together || lines.loads_across,
+                             together || lines.stores_across},
+      .source = form_of(
+          source,
+          halved ? transform.real_length / 2 + 1 : transform.length * elements_per_point(source),
+          pass, lines.axes[0].source_offset),
+      .sink = form_of(sink, transform.length * elements_per_point(sink), pass,
+                      lines.axes[0].sink_offset),
       .rank = static_cast<int>(lines.axes.size()),
       .wide = is_wide({elements_in(source, transform.precision),
                        elements_in(sink, transform.precision), 2 * transform.length, lines.count}),
       .twisted = pass.twisted,
+      .streams = pass.in_lanes && !lines.loads_across && lines.count * points >= 1 << 18,
+      .unfolds = transform.unfolds(),
       .in_place = transform.in_place,
       .tuning = tuning};
 }
@@ -146,9 +157,11 @@ void run_pass(const Device& device, const Transform& transform, const Pass& pass
                                   {"roots", roots.table},
                                   {"twiddles", compiled.twiddles},
                                   {"source_weights", *table(&transform.source.weights)},
-                                  {"sink_weights", *table(&transform.sink.weights)},
-                                  {"chirp", *table(&chirp.values)},
-                                  {"chirp_spectrum", *table(&chirp.spectrum)}};
+                                  {"sink_weights", *table(&transform.sink.weights)}};
+  if (!pass.in_lanes) {
+    arguments.insert(arguments.end(), {{"chirp", *table(&chirp.values)},
+                                       {"chirp_spectrum", *table(&chirp.spectrum)}});
+  }
   if (!transform.in_place) arguments.emplace_back("input", transform.source.buffer);
   compiled.kernel.run({.groups = (lines.count - 1) / compiled.lines + 1}, arguments);
 }

@@ -25,6 +25,7 @@ struct Pass {
   std::vector<LineAxis> axes;   ///< Beyond those of the batch.
   std::int64_t root_order = 1;  ///< Of the factors for twisting or folding.
   bool twisted = false;
+  bool in_lanes = false;  ///< Whether it is a whole transform, for which `goes_in_lanes`.
 };
 
 /// Queues `pass` between the ends of `transform`. The caller holds `lock_graph`.

@@ -23,30 +23,52 @@ std::string replaced(std::string text, std::string_view word, std::string_view w
 std::string ends_source(const PassForm& form) {
   const auto element = [](const EndForm& end) { return end.real ? "Real" : "Complex"; };
   return formatted(
-      "const RANK = {};\nconst IN_PLACE = {};\n"
+      "const RANK = {};\nconst IN_PLACE = {};\nconst SOURCE_GAP = {};\nconst SINK_GAP = {};\n"
       "const SOURCE = {};\nconst SOURCE_PADDED = {};\nconst SOURCE_WEIGHTED = {};\n"
       "const SINK = {};\nconst SINK_CROPPED = {};\nconst SINK_WEIGHTED = {};\n"
       "var<storage> input: array<{}>;\nvar<storage, read_write> output: array<{}>;\n"
       "fn read(at: Index) -> Complex {{ return Complex({}[at]{}); }}\n"
       "fn write(at: Index, value: Complex) {{ output[at] = value{}; }}\n",
-      form.rank, form.in_place, static_cast<int>(form.source.form), form.source.partial,
-      form.source.weighted, static_cast<int>(form.sink.form), form.sink.partial, form.sink.weighted,
-      element(form.source), element(form.sink), form.in_place ? "output" : "input",
-      form.source.real ? ", 0" : "", form.sink.real ? ".x" : "");
+      form.rank, form.in_place, form.source.gap, form.sink.gap, static_cast<int>(form.source.form),
+      form.source.partial, form.source.weighted, static_cast<int>(form.sink.form),
+      form.sink.partial, form.sink.weighted, element(form.source), element(form.sink),
+      form.in_place ? "output" : "input", form.source.real ? ", 0" : "",
+      form.sink.real ? ".x" : "");
+}
+
+std::string stage_source(const std::string& name, const Stage& stage) {
+  return formatted("const {} = Stage({}, {}, {}, {}, {}, {}, {}, {}, {}, {});\n", name, stage.radix,
+                   stage.butterflies, stage.rounds, stage.span, stage.twiddles, stage.line_lanes,
+                   stage.member_lanes, stage.line_pitch, stage.block_pitch, stage.point_pitch) +
+         butterfly_source("dft_" + name, stage.radix);
+}
+
+// The last stage's radix is the lowest digit of a point's number, and the highest of its place.
+std::string lanes_source(const Plan& plan, const PassForm& form) {
+  std::string text, calls, place;
+  for (std::size_t number = 0; number < plan.stages.size(); ++number) {
+    const Stage& stage = plan.stages[number];
+    const std::string name = formatted("stage{}", number);
+    text += stage_source(name, stage) +
+            replaced(std::string(kernel_file("fft_lanes_stage.wgsl")), "THIS", name);
+    calls += formatted("  join_{}();\n", name);
+    place += formatted(" + point / {} % {} * {}", stage.butterflies / stage.span, stage.radix,
+                       stage.span);
+  }
+  return formatted(
+      "{}const POINTS = {};\nconst TURNS = {};\nconst STREAMS = {};\nconst UNFOLDS = {};\n"
+      "fn run_stages() {{\n{}}}\n"
+      "fn reversed(point: u32) -> u32 {{ return 0{}; }}\n",
+      text, form.line.points, plan.turns, form.streams, form.unfolds, calls, place);
 }
 
 std::string stages_source(const Plan& plan) {
   std::string text;
   std::string calls;
   for (std::size_t number = 0; number < plan.stages.size(); ++number) {
-    const Stage& stage = plan.stages[number];
     const std::size_t next = std::min(number + 1, plan.stages.size() - 1);
     const std::string name = formatted("stage{}", number);
-    text +=
-        formatted("const {} = Stage({}, {}, {}, {}, {}, {}, {}, {}, {}, {});\n", name, stage.radix,
-                  stage.butterflies, stage.rounds, stage.span, stage.twiddles, stage.line_lanes,
-                  stage.member_lanes, stage.line_pitch, stage.block_pitch, stage.point_pitch);
-    text += butterfly_source("dft_" + name, stage.radix);
+    text += stage_source(name, plan.stages[number]);
     text += replaced(replaced(std::string(kernel_file("fft_stage.wgsl")), "THIS", name), "NEXT",
                      formatted("stage{}", next));
     calls += formatted("  butterflies_{}(re, im, lane);\n", name);
@@ -70,11 +92,12 @@ PassKernel compile(const Device& device, const PassForm& form) {
           "const TWIDDLES = {};\nconst CHIRPED = {};\nconst TWISTED = {};\n",
           plan.lines, plan.team, plan.held, plan.plane, std::max(plan.twiddles, 1),
           form.line.chirped, form.twisted) +
-      ends_source(form) + stages_source(plan);
+      ends_source(form) + (form.line.in_lanes ? lanes_source(plan, form) : stages_source(plan));
   const std::string name = formatted("{}{}", form.line.chirped ? "chirp" : "fft", form.line.points);
-  return {
-      library_kernel(device, name, prelude, {"fft_roots.wgsl", "fft_ends.wgsl", "fft_pass.wgsl"}),
-      make_twiddles(device, form.precision, plan), plan.lines};
+  return {library_kernel(device, name, prelude,
+                         {"fft_roots.wgsl", "fft_ends.wgsl", "fft_plan.wgsl",
+                          form.line.in_lanes ? "fft_lanes.wgsl" : "fft_pass.wgsl"}),
+          make_twiddles(device, form.precision, plan), plan.lines * plan.turns};
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ struct EndForm {
   bool real = false;     ///< Whether the elements are.
   bool partial = false;  ///< Whether some positions are not stored.
   bool weighted = false;
+  int gap = 0;  ///< The elements from one line to the next, or 0 if it is a parameter.
 
   bool operator==(const EndForm&) const = default;
 };
@@ -30,6 +31,8 @@ struct PassForm {
   int rank = 1;           ///< The axes that number the lines.
   bool wide = false;      ///< Whether positions need 64 bits.
   bool twisted = false;   ///< Whether the points take the factors between two passes.
+  bool streams = false;   ///< Whether an invocation's turns in lanes take neighbouring lines.
+  bool unfolds = false;   ///< As in `Transform`.
   bool in_place = false;  ///< Whether the source is in the sink's buffer.
   Tuning tuning;
 

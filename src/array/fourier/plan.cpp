@@ -94,9 +94,18 @@ void add_stages(Plan& plan, int points, const std::vector<int>& radices) {
   }
 }
 
+// A workgroup starts by zeroing its lines, so short ones take several turns. An odd number keeps
+// the lanes from the same sets of the cache.
+Plan plan_in_lanes(int points, const Tuning& tuning) {
+  Plan plan{.lines = tuning.lanes, .turns = (4096 / points) | 1};
+  add_stages(plan, points, radices_of(points, tuning.radix));
+  return plan;
+}
+
 }  // namespace
 
 Plan plan_for(const LineForm& form, const Tuning& tuning) {
+  if (form.in_lanes) return plan_in_lanes(form.points, tuning);
   std::vector<int> radices = radices_of(form.points, most_radix(form, tuning));
   const int room = power_of_two_within(tuning.capacity / form.points);
   Plan plan;

@@ -14,11 +14,12 @@ struct LineForm {
   /// neighbouring lanes should load from them.
   bool loads_across = false;
   bool stores_across = false;  ///< The same for the sink.
+  bool in_lanes = false;       ///< Whether each invocation has a whole line.
 
   bool operator==(const LineForm&) const = default;
 };
 
-/// As in kernels/fourier/fft_pass.wgsl.
+/// As in kernels/fourier/fft_plan.wgsl.
 struct Stage {
   int radix = 1;
   int butterflies = 1;
@@ -35,6 +36,7 @@ struct Stage {
 /// How a workgroup transforms its lines.
 struct Plan {
   int lines = 1;     ///< In a workgroup.
+  int turns = 1;     ///< Times that it takes so many.
   int team = 1;      ///< Invocations for each.
   int held = 1;      ///< Points for each of those.
   int plane = 1;     ///< Numbers in workgroup memory.

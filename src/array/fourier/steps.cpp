@@ -63,29 +63,40 @@ void unfold(const Device& device, const Steps& steps, const Step& step, const Pl
 }
 
 // An inverse transform is a forward one between two conjugates.
-void run_step(const Device& device, const Steps& steps, const Step& step, const Placed& from,
-              const Placed& to, bool in_place) {
+Transform transform_for(const Steps& steps, const Step& step, const Placed& from,
+                        const Placed& to) {
   Transform transform{.precision = steps.precision,
                       .length = step.length,
                       .real_length = step.length,
                       .batch = to.shape,
                       .source = end_of(from, step.axis),
                       .sink = end_of(to, step.axis),
-                      .scale = &step == &steps.list.back() ? steps.scale : 1,
-                      .in_place = in_place};
+                      .scale = &step == &steps.list.back() ? steps.scale : 1};
   transform.batch.erase(transform.batch.begin() + step.axis);
   transform.source.conjugate = steps.inverse && !transform.source.real;
   transform.sink.conjugate = steps.inverse && !transform.sink.real;
+  return transform;
+}
+
+void run_step(const Device& device, const Steps& steps, const Step& step, const Placed& from,
+              const Placed& to) {
+  Transform transform = transform_for(steps, step, from, to);
   const bool strided = count_after(to.shape, step.axis) > 1;
-  // Halving a real line costs a pass to unfold it, which pays only if it needs several anyway.
-  if (step.kind == StepKind::from_real && step.length % 2 == 0 &&
-      !is_one_pass(device, steps.precision, step.length, strided)) {
-    transform.length /= 2;
-    transform.source = paired(transform.source, steps.precision, from.aligned);
-    transform.sink.count = transform.length;
-    transform.sink.conjugate = false;
-    run_transform(device, transform);
-    return unfold(device, steps, step, to);
+  if (step.kind == StepKind::from_real && step.length % 2 == 0) {
+    Transform halved = transform;
+    halved.length /= 2;
+    halved.source = paired(transform.source, steps.precision, from.aligned);
+    if (goes_in_lanes(device, halved)) {
+      halved.sink.form = Form::hermitian;
+      return run_transform(device, halved);
+    }
+    // Otherwise it costs a pass to unfold, which pays only if the line needs several anyway.
+    if (!is_one_pass(device, steps.precision, step.length, strided)) {
+      halved.sink.count = halved.length;
+      halved.sink.conjugate = false;
+      run_transform(device, halved);
+      return unfold(device, steps, step, to);
+    }
   }
   if (step.kind == StepKind::from_real) transform.sink.form = Form::hermitian;
   if (step.kind == StepKind::to_real && step.length % 2 == 0) {
@@ -98,6 +109,45 @@ void run_step(const Device& device, const Steps& steps, const Step& step, const 
   run_transform(device, transform);
 }
 
+Placed dense_array(DType type, const Shape& shape) {
+  return {{}, type, shape, {0, dense_strides(shape)}};
+}
+
+std::uint64_t bytes_of(const Placed& array) {
+  return size_of(array.dtype) * checked_count("fft", array.shape);
+}
+
+RawBuffer scratch_for(const Device& device, const Placed& array) {
+  return device.allocate(bytes_of(array), {.label = "fft scratch", .zeroed = false});
+}
+
+// A step of several passes needs a second place for its points, so it takes half of the lines at a
+// time. `idle` is that place, if it has room.
+void run_step_in_place(const Device& device, const Steps& steps, const Step& step,
+                       const Placed& array, const RawBuffer& idle) {
+  Shape others = array.shape;
+  others[step.axis] = 0;
+  const auto cut = std::ranges::max_element(others) - others.begin();
+  Shape part_shape = array.shape;
+  Placed spare;
+  if (!is_one_pass(device, steps.precision, step.length, count_after(array.shape, step.axis) > 1)) {
+    if (others[cut] > 1) part_shape[cut] = (others[cut] + 1) / 2;
+    spare = dense_array(array.dtype, part_shape);
+    const std::uint64_t bytes = bytes_of(spare);
+    spare.buffer =
+        idle.size_bytes() >= bytes ? idle.slice_bytes(0, bytes) : scratch_for(device, spare);
+  }
+  for (std::int64_t first = 0; first < array.shape[cut]; first += part_shape[cut]) {
+    Placed part = array;
+    part.shape[cut] = std::min(part_shape[cut], array.shape[cut] - first);
+    part.walk.offset += first * array.walk.strides[cut];
+    Transform transform = transform_for(steps, step, part, part);
+    transform.in_place = true;
+    if (spare.buffer) transform.spare = end_of(spare, step.axis);
+    run_transform(device, transform);
+  }
+}
+
 // The array after a step, which has no buffer yet.
 struct Outcome {
   Placed array;
@@ -105,23 +155,17 @@ struct Outcome {
   bool in_output = false;
 };
 
-std::uint64_t bytes_of(const Placed& array) {
-  return size_of(array.dtype) * checked_count("fft", array.shape);
-}
-
-// Steps work in place where they can, and otherwise go back and forth between the output and one
+// Steps that keep the shape work in place. The others go back and forth between the output and one
 // other buffer.
-std::vector<Outcome> outcomes_of(const Device& device, const Steps& steps, Shape shape,
-                                 std::uint64_t output_bytes) {
+std::vector<Outcome> outcomes_of(const Steps& steps, Shape shape, std::uint64_t output_bytes) {
   std::vector<Outcome> outcomes;
   for (const Step& step : steps.list) {
     const bool in_place =
-        !outcomes.empty() && step.kind == StepKind::complex && shape[step.axis] == step.length &&
-        is_one_pass(device, steps.precision, step.length, count_after(shape, step.axis) > 1);
+        !outcomes.empty() && step.kind == StepKind::complex && shape[step.axis] == step.length;
     shape[step.axis] = step.results();
     const DType type =
         step.kind == StepKind::to_real ? steps.precision : complex_type(steps.precision);
-    outcomes.push_back({{{}, type, shape, {0, dense_strides(shape)}}, in_place, true});
+    outcomes.push_back({dense_array(type, shape), in_place, true});
   }
   for (std::size_t next = outcomes.size() - 1; next > 0; --next) {
     Outcome& outcome = outcomes[next - 1];
@@ -136,18 +180,18 @@ std::vector<Outcome> outcomes_of(const Device& device, const Steps& steps, Shape
 void run_steps(const Device& device, const Steps& steps, const Placed& input,
                const RawBuffer& output) {
   if (run_cufft(device, steps, input, output)) return;
-  const std::vector<Outcome> outcomes =
-      outcomes_of(device, steps, input.shape, output.size_bytes());
+  const std::vector<Outcome> outcomes = outcomes_of(steps, input.shape, output.size_bytes());
   Placed from = input;
   for (std::size_t number = 0; number < outcomes.size(); ++number) {
     const Outcome& outcome = outcomes[number];
-    Placed to = outcome.array;
-    if (outcome.in_place || outcome.in_output) {
-      to.buffer = outcome.in_place ? from.buffer : output;
-    } else {
-      to.buffer = device.allocate(bytes_of(to), {.label = "fft scratch", .zeroed = false});
+    const Step& step = steps.list[number];
+    if (outcome.in_place) {
+      run_step_in_place(device, steps, step, from, outcome.in_output ? RawBuffer() : output);
+      continue;
     }
-    run_step(device, steps, steps.list[number], from, to, outcome.in_place);
+    Placed to = outcome.array;
+    to.buffer = outcome.in_output ? output : scratch_for(device, to);
+    run_step(device, steps, step, from, to);
     from = std::move(to);
   }
 }

@@ -31,7 +31,9 @@ bool keeps_points(const Transform& transform) {
 // n1, and leaves its results at k1 + N1 * n2 + N1 * N2 * n3.
 Pass first_pass(const Transform& transform, const Lengths& lengths) {
   Pass pass{.length = lengths[0], .source_step = transform.length / lengths[0]};
-  if (transform.source.form == Form::folded) pass.root_order = transform.real_length;
+  if (transform.source.form == Form::folded || transform.unfolds()) {
+    pass.root_order = transform.real_length;
+  }
   std::int64_t span = lengths[0];
   for (std::size_t later = 1; later < lengths.size(); ++later) {
     pass.axes.push_back({.length = lengths[later],
@@ -60,15 +62,18 @@ Pass later_pass(const Transform& transform, std::int64_t span, std::int64_t leng
 
 void run_passes(const Device& device, const Transform& transform, const Lengths& lengths) {
   if (lengths.size() == 1) return run_pass(device, transform, first_pass(transform, lengths));
-  const bool in_sink = keeps_points(transform);
-  End middle = in_sink ? transform.sink
-                       : make_lines(device, transform.precision, transform.batch, transform.length);
+  const bool in_sink = keeps_points(transform) && !transform.in_place;
+  End middle = in_sink ? transform.sink : transform.spare;
+  if (!middle.buffer) {
+    middle = make_lines(device, transform.precision, transform.batch, transform.length);
+  }
   middle.conjugate = false;
   middle.weights = {};
 
   Transform part = transform;
   part.sink = middle;
   part.scale = 1;
+  part.in_place = false;
   run_pass(device, part, first_pass(part, lengths));
   part.source = middle;
   part.in_place = true;
@@ -92,14 +97,17 @@ void run_chirped(const Device& device, const Transform& transform) {
   const End spectrum = make_lines(device, transform.precision, transform.batch, points);
 
   Transform there = transform;
+  there.in_place = false;
+  there.spare = {};
   there.length = points;
   there.source.weights = chirp.values;
   there.sink = spectrum;
   there.scale = 1;
   run_transform(device, there);
 
-  Transform back = transform;
-  back.length = points;
+  Transform back = there;
+  back.sink = transform.sink;
+  back.scale = transform.scale;
   back.source = spectrum;
   back.source.conjugate = true;
   back.source.weights = chirp.spectrum;
@@ -114,7 +122,18 @@ bool is_one_pass(const Device& device, DType precision, std::int64_t length, boo
   return pass_lengths(length, strided, tuning_for(device.info(), precision)).size() == 1;
 }
 
+bool goes_in_lanes(const Device& device, const Transform& transform) {
+  const Tuning tuning = tuning_for(device.info(), transform.precision);
+  return transform.length <= tuning.lane_points && count_of(transform.batch) >= tuning.lanes &&
+         points_for(transform.length, tuning) == transform.length;
+}
+
 void run_transform(const Device& device, const Transform& transform) {
+  if (goes_in_lanes(device, transform)) {
+    Pass pass = first_pass(transform, {transform.length});
+    pass.in_lanes = true;
+    return run_pass(device, transform, pass);
+  }
   const bool strided =
       is_strided(transform.batch, transform.source) || is_strided(transform.batch, transform.sink);
   const Lengths lengths =

@@ -30,11 +30,20 @@ struct Transform {
   End source;
   End sink;
   double scale = 1;
-  bool in_place = false;  ///< Whether the ends are the same memory, which takes `is_one_pass`.
+  bool in_place = false;  ///< Whether the ends are the same memory.
+  /// Where the points of such a transform wait between passes, if it has several.
+  End spare{};
+
+  /// Whether the points are a real line's pairs, and the sink takes that line's spectrum. Only a
+  /// transform that `goes_in_lanes` can.
+  bool unfolds() const { return sink.form == Form::hermitian && 2 * length == real_length; }
 };
 
 /// Whether lines of `length` are done in one pass. `strided` is as for `pass_lengths`.
 bool is_one_pass(const Device& device, DType precision, std::int64_t length, bool strided);
+
+/// Whether each invocation takes a whole line, as on a CPU that has enough of them.
+bool goes_in_lanes(const Device& device, const Transform& transform);
 
 /// Queues the transforms. The caller holds `lock_graph`.
 void run_transform(const Device& device, const Transform& transform);

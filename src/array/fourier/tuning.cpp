@@ -21,7 +21,9 @@ Tuning preferred(const AdapterInfo& device, DType precision) {
             .lines_across = lanes,
             .fewest_across = lanes,
             .banks = 0,
-            .whole_line = 64};
+            .whole_line = 64,
+            .lanes = std::max(static_cast<int>(4 * device.subgroup_size / size_of(precision)), 2),
+            .lane_points = 8192};
   }
   if (precision == DType::f32) return {};
   return {.radix = 16,

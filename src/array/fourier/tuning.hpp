@@ -24,6 +24,9 @@ struct Tuning {
   /// Lines whose length is not a multiple of this are always taken together, if enough fit. On a
   /// CPU, the points of such a line would not fill whole vectors.
   int whole_line = 1;
+  /// On a CPU, the lines that a workgroup takes at once where each invocation has one to itself.
+  int lanes = 0;
+  int lane_points = 0;  ///< The most that such a line may have.
 
   bool operator==(const Tuning&) const = default;
 };

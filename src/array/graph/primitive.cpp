@@ -6,15 +6,12 @@
 #include "array/graph/view.hpp"
 
 namespace weft::arrays {
+namespace {
 
-Array make_primitive(std::string_view operation, DType dtype, Shape shape,
-                     std::span<const Array> inputs, Launcher launch, double operations,
-                     FusedLauncher fused) {
+Array make(std::string_view operation, DType dtype, Shape shape, std::span<const Array> inputs,
+           Primitive description) {
   const std::int64_t count = checked_count(operation, shape);
-  auto primitive = std::make_shared<Primitive>();
-  primitive->launch = std::move(launch);
-  primitive->fused = std::move(fused);
-  primitive->operations = operations;
+  auto primitive = std::make_shared<Primitive>(std::move(description));
   Operation pending{.form = Operation::Form::primitive, .shape = shape};
   for (const Array& input : inputs) {
     const View& view = view_of(operation, input);
@@ -23,6 +20,21 @@ Array make_primitive(std::string_view operation, DType dtype, Shape shape,
   }
   pending.primitive = std::move(primitive);
   return make_view(make_pending(dtype, count, std::move(pending)), std::move(shape));
+}
+
+}  // namespace
+
+Array make_primitive(std::string_view operation, DType dtype, Shape shape,
+                     std::span<const Array> inputs, Launcher launch, double operations,
+                     FusedLauncher fused) {
+  return make(operation, dtype, std::move(shape), inputs,
+              {.launch = std::move(launch), .fused = std::move(fused), .operations = operations});
+}
+
+Array make_fusing_primitive(std::string_view operation, DType dtype, Shape shape,
+                            std::span<const Array> inputs, Launcher launch) {
+  return make(operation, dtype, std::move(shape), inputs,
+              {.launch = std::move(launch), .takes_prologue = true});
 }
 
 }  // namespace weft::arrays

@@ -16,40 +16,39 @@ namespace {
 void scan_rows(const Device& device, const Monoid& monoid, const Placed& input, AxisSplit split,
                bool initial, const RawBuffer& output) {
   const ScanTuning tuning = scan_tuning_for(device.info());
-  const Sequence sequence(input);
+  const int run = std::max(size_of(input.dtype), size_of(monoid.result())) == 8 ? 2 : 4;
+  const Sequence sequence(input, run, !initial);
   const std::int64_t length = split.length + (initial ? 1 : 0);
   const IndexType index(device, {sequence.extent(), split.outer * length});
   const auto value_bytes = static_cast<int>(monoid.value_bytes(index));
   const auto term_bytes = static_cast<int>(size_of(monoid.term()));
-  const int run = std::max(size_of(input.dtype), size_of(monoid.result())) == 8 ? 2 : 4;
   // Telling rows apart takes registers too.
   const int bytes = tuning.scan_bytes / (split.outer > 1 ? 2 : 1);
-  const int strips = std::clamp(bytes / (run * value_bytes), 1, tuning.most_strips);
+  const int affordable = tuning.unrolled_cost / (run * std::max(sequence.cost(), 1));
+  const int strips =
+      std::clamp(std::min(bytes / (run * value_bytes), affordable), 1, tuning.most_strips);
   const std::int64_t tiles = divide_up(split.outer * length, tuning.scan_group * strips * run);
 
   const std::uint32_t width = device.info().subgroup_size;
   // Enough for most arrays, so that their sizes share a kernel.
   const int tile_bits = tiles <= 1 << 20 ? 20 : 30;
   const std::string prelude =
-      monoid.source(sequence, index, input.dtype) + sequence.run_declarations(index, run) +
-      constant_line("GROUP", tuning.scan_group) + constant_line("WIDTH", width) +
-      constant_line("STRIPS", strips) + constant_line("PATIENCE", tuning.patience) +
+      monoid.source(sequence, index, input.dtype) + constant_line("GROUP", tuning.scan_group) +
+      constant_line("WIDTH", width) + constant_line("STRIPS", strips) +
+      constant_line("PATIENCE", tuning.patience) +
       constant_line("LEVELS", divide_up(tile_bits, std::countr_zero(width))) +
       constant_line("HALVES", value_bytes / 2) + constant_line("TERM_HALVES", term_bytes / 2) +
       formatted("fn from_parts(parts: vec2<Term>) -> Value {{ return parts{}; }}\n",
                 value_bytes == term_bytes ? ".x" : "") +
       switch_line("ROWS", split.outer > 1) + switch_line("INITIAL", initial) +
       switch_line("TICKETS", tuning.tickets) + switch_line("BACKWARDS", tuning.backwards);
-  const Kernel kernel = library_kernel(device, monoid.name(), prelude,
-                                       {sequence.run_file(), "scan_tree.wgsl", "scan_rows.wgsl"});
+  const Kernel kernel =
+      library_kernel(device, monoid.name(), prelude, {"scan_tree.wgsl", "scan_rows.wgsl"});
 
   // Two nodes for each tile, at two bytes to a word, and then the tickets.
   const RawBuffer nodes = device.allocate(4 * (tiles * value_bytes + 1), {.label = "scan tree"});
-  kernel.run({.groups = tiles}, {{"params", {index(length), tiles}},
-                                 {"walk", std::span<const Number>(sequence.walk(index))},
-                                 {"input", sequence.buffer()},
-                                 {"output", output},
-                                 {"nodes", nodes}});
+  sequence.dispatch(kernel, tiles, index, {index(length), tiles},
+                    {{"output", output}, {"nodes", nodes}});
 }
 
 // The kernels of scan_columns.wgsl, for the input or for the folds of its chunks.
@@ -112,17 +111,14 @@ class Columns {
     const std::string prelude = monoid_.source(sequence_, index_, from_, finishes) +
                                 constant_line("GROUP", tuning_.plain_group) +
                                 switch_line("INITIAL", initial);
-    const Number params[] = {index_(threads()), index_(split_.length), index_(split_.inner),
-                             index_(chunks_),   index_(terms_),        index_(gap),
-                             index_(step)};
-    const std::vector<Number> walk = sequence_.walk(index_);
-    std::vector<Argument> arguments{{"params", std::span<const Number>(params)},
-                                    {"walk", std::span<const Number>(walk)},
-                                    {"input", sequence_.buffer()},
-                                    {"output", output}};
+    std::vector<Argument> arguments{{"output", output}};
     if (running) arguments.emplace_back("chunk_totals", running);
-    library_kernel(device_, monoid_.name(), prelude, {"scan_columns.wgsl"}, entry)
-        .run({.groups = divide_up(threads(), tuning_.plain_group)}, arguments);
+    sequence_.dispatch(
+        library_kernel(device_, monoid_.name(), prelude, {"scan_columns.wgsl"}, entry),
+        divide_up(threads(), tuning_.plain_group), index_,
+        {index_(threads()), index_(split_.length), index_(split_.inner), index_(chunks_),
+         index_(terms_), index_(gap), index_(step)},
+        arguments);
   }
 
   const Device& device_;

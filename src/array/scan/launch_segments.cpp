@@ -19,57 +19,52 @@ constexpr std::int64_t tile_alignment = 32;
 class SegmentFold {
  public:
   SegmentFold(const Device& device, const Monoid& monoid, const Placed& input, AxisSplit split,
-              const Placed& offsets)
+              const Placed& offsets, int run, bool in_step)
       : device_(device),
         monoid_(monoid),
         tuning_(scan_tuning_for(device.info())),
-        sequence_(input),
+        sequence_(input, run, in_step),
+        run_(run),
         from_(input.dtype),
         split_(split),
         offsets_(offsets),
         segments_(offsets.shape[0] - 1),
         index_(device, {sequence_.extent(), split.lines() * (split.length + segments_)}) {}
 
-  const Sequence& sequence() const { return sequence_; }
-
-  // `declarations` and the two files define `terms`, for runs of `run`.
-  void run(const std::string& declarations, std::string_view first_file,
-           std::string_view second_file, int run, std::vector<Argument> arguments,
+  // `declarations` and `file` define `terms`.
+  void run(const std::string& declarations, std::string_view file, std::vector<Argument> arguments,
            const RawBuffer& output) const {
     const auto value_bytes = static_cast<int>(monoid_.value_bytes(index_));
     // A tile takes at most half of the workgroup memory.
     const std::uint64_t room = device_.info().limits.workgroup_bytes / 2 / tuning_.segment_group;
     const auto bytes = std::min<std::uint64_t>(tuning_.segment_bytes, std::bit_floor(room));
-    const int items = std::max(static_cast<int>(bytes) / value_bytes, run);
+    const int items = std::max(static_cast<int>(bytes) / value_bytes, run_);
     const std::int64_t span = span_for(tuning_.segment_group * items);
     const std::int64_t spans = divide_up(split_.length + segments_, span);
 
-    std::string prelude =
-        monoid_.source(sequence_, index_, from_) + declarations +
-        sequence_.run_declarations(index_, run) + alias_line("Offset", name_of(offsets_.dtype)) +
-        constant_line("GROUP", tuning_.segment_group) +
-        constant_line("WIDTH", device_.info().subgroup_size) + constant_line("ITEMS", items);
+    std::string prelude = monoid_.source(sequence_, index_, from_) + declarations +
+                          alias_line("Offset", name_of(offsets_.dtype)) +
+                          constant_line("GROUP", tuning_.segment_group) +
+                          constant_line("WIDTH", device_.info().subgroup_size) +
+                          constant_line("ITEMS", items);
     if (declarations.find("f16") != std::string::npos) prelude.insert(0, "enable f16;\n");
-    const Kernel kernel = library_kernel(device_, monoid_.name(), prelude,
-                                         {first_file, second_file, "segment_fold.wgsl"});
+    const Kernel kernel =
+        library_kernel(device_, monoid_.name(), prelude, {file, "segment_fold.wgsl"});
 
     // Where no segment is shared, no workgroup touches these.
     const std::int64_t groups = spans * split_.lines();
     const std::int64_t sharers = spans > 1 ? groups : 1;
     const RawBuffer pieces = allocate_scratch(device_, 2 * sharers * value_bytes);
     const RawBuffer arrivals = device_.allocate(4 * sharers, {.label = "arrivals"});
-    const Number params[] = {index_(segments_), index_(split_.length),  index_(span),
-                             index_(spans),     index_(split_.lines()), index_(split_.inner)};
-    const std::vector<Number> walk = sequence_.walk(index_);
     const Sequence bounds(offsets_);
-    arguments.insert(arguments.end(), {{"params", std::span<const Number>(params)},
-                                       {"walk", std::span<const Number>(walk)},
-                                       {"input", sequence_.buffer()},
-                                       {"offsets", bounds.buffer()},
+    arguments.insert(arguments.end(), {{"offsets", bounds.buffer()},
                                        {"output", output},
                                        {"pieces", pieces},
                                        {"arrivals", arrivals}});
-    kernel.run({.groups = groups}, arguments);
+    sequence_.dispatch(kernel, groups, index_,
+                       {index_(segments_), index_(split_.length), index_(span), index_(spans),
+                        index_(split_.lines()), index_(split_.inner)},
+                       arguments);
   }
 
  private:
@@ -87,6 +82,7 @@ class SegmentFold {
   const Monoid& monoid_;
   ScanTuning tuning_;
   Sequence sequence_;
+  int run_;
   DType from_;
   AxisSplit split_;
   const Placed& offsets_;
@@ -99,10 +95,10 @@ class SegmentFold {
 void launch_segments(const Device& device, const Monoid& monoid, const Placed& input, int axis,
                      const Placed& offsets, const RawBuffer& output) {
   const AxisSplit split = split_at(input.shape, axis);
-  const SegmentFold fold(device, monoid, moved_last(input, axis), split, offsets);
   const int run = size_of(input.dtype) == 8 ? 2 : 4;
   const bool in_step = split.lines() == 1 || split.length % run == 0;
-  fold.run({}, fold.sequence().run_file(in_step), "segment_values.wgsl", run, {}, output);
+  SegmentFold(device, monoid, moved_last(input, axis), split, offsets, run, in_step)
+      .run({}, "segment_values.wgsl", {}, output);
 }
 
 void launch_sparse_product(const Device& device, const Monoid& monoid, const Placed& weights,
@@ -113,8 +109,8 @@ void launch_sparse_product(const Device& device, const Monoid& monoid, const Pla
   const std::string declarations = alias_line("Weight", memory_name(weights.dtype)) +
                                    alias_line("Column", name_of(columns.dtype)) +
                                    term_function("weight_term", weights.dtype);
-  SegmentFold(device, monoid, x, split, offsets)
-      .run(declarations, "sequence_gathered.wgsl", "segment_products.wgsl", 4,
+  SegmentFold(device, monoid, x, split, offsets, 4, false)
+      .run(declarations, "segment_products.wgsl",
            {{"weights", factors.buffer()}, {"columns", rows.buffer()}}, output);
 }
 

@@ -100,8 +100,9 @@ std::string Monoid::fold_source(IndexType index) const {
 
 std::string Monoid::source(const Sequence& sequence, IndexType index, std::optional<DType> from,
                            bool finishes) const {
-  std::string text = from == DType::f16 || type_ == DType::f16 ? "enable f16;\n" : "";
-  text += sequence.declarations(index, from ? memory_name(*from) : "Value");
+  const bool halves = from == DType::f16 || type_ == DType::f16 || sequence.uses_f16();
+  std::string text = halves ? "enable f16;\n" : "";
+  text += sequence.source(index, from ? memory_name(*from) : "Value");
   text += alias_line("Result", finishes ? memory_name(result()) : "Value");
   if (from) text += term_function("stored_term", *from);
   text += formatted(
@@ -109,7 +110,7 @@ std::string Monoid::source(const Sequence& sequence, IndexType index, std::optio
       "fn give_out(value: Value) -> Result {{ return {}; }}\n",
       from ? "lift(stored_term(stored), position)" : "stored",
       finishes ? "Result(finish(value))" : "value");
-  return (text + fold_source(index)).append(kernel_file("sequence.wgsl"));
+  return text + fold_source(index);
 }
 
 std::string term_function(std::string_view name, DType type) {

@@ -39,7 +39,7 @@ class Monoid {
 
   /// The start of a kernel that reads `sequence`, whose elements have the type `from`, and writes
   /// results. Without `from` it reads Values, and unless it `finishes` it writes Values. This
-  /// defines `Result`, `take_in`, `give_out`, a monoid and a carry, and includes sequence.wgsl.
+  /// defines `Result`, `take_in`, `give_out`, a monoid and a carry, and has the sequence's source.
   std::string source(const Sequence& sequence, IndexType index, std::optional<DType> from,
                      bool finishes = true) const;
 

@@ -47,7 +47,7 @@ Array scan(std::string_view name, const Array& x, const Monoid& monoid, DType ty
     launch_scan(device, monoid, complex_parts(inputs[0]),
                 {split.outer, split.length, 2 * split.inner}, initial, output);
   };
-  return make_primitive(name, type, std::move(shape), {&x, 1}, std::move(launch));
+  return make_fusing_primitive(name, type, std::move(shape), {&x, 1}, std::move(launch));
 }
 
 Array cumulative(std::string_view name, Fold fold, const Array& x, const ScanOptions& options,

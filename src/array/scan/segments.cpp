@@ -39,7 +39,7 @@ Array reduce(const Array& x, const Segments& segments, const Monoid& monoid, DTy
     const Placed values = is_complex(placed[0].dtype) ? complex_parts(placed[0]) : placed[0];
     launch_segments(device, monoid, values, axis, placed[1], output);
   };
-  return make_primitive(name, type, std::move(shape), inputs, std::move(launch));
+  return make_fusing_primitive(name, type, std::move(shape), inputs, std::move(launch));
 }
 
 Array fold_segments(const Array& x, const Segments& segments, Fold fold, DType type, int axis) {

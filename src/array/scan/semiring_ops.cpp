@@ -53,7 +53,7 @@ Array reduce_custom(std::string_view name, const Array& x, const Semiring& semir
   order.insert(order.end(), reduced.begin(), reduced.end());
   order.insert(order.end(), after.begin(), after.end());
   const Array terms = transpose(x, order);
-  return make_primitive(
+  return make_fusing_primitive(
       name, type, std::move(shape), {&terms, 1},
       [=](const Device& device, std::span<const Placed> inputs, const RawBuffer& output) {
         launch_fold(device, monoid, inputs[0], split, output);

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "array/codegen/kernel_files.hpp"
 #include "array/graph/types.hpp"
 #include "array/schedule/schedule.hpp"
 #include "base/format.hpp"
@@ -50,24 +51,30 @@ Number IndexType::operator()(std::int64_t value) const {
   return wide_ ? static_cast<std::uint64_t>(value) : static_cast<std::uint32_t>(value);
 }
 
-Sequence::Sequence(const Placed& placed)
-    : element_bytes_(size_of(placed.dtype)), lengths_(placed.shape), walk_(placed.walk) {
+Sequence::Sequence(const Placed& placed, int run, bool in_step)
+    : dtype_(placed.dtype), lengths_(placed.shape), walk_(placed.walk), run_(run) {
   const Reach reach = reach_of(lengths_, walk_);
   Strides* const all[] = {&walk_.strides};
   collapse(lengths_, all);
   walk_.offset -= reach.first;
   dense_ = is_dense(lengths_, walk_.strides);
-  const std::uint64_t start = reach.first * element_bytes_;
-  aligned_ = dense_ && placed.aligned && start % run_bytes == 0;
+  const std::uint64_t start = reach.first * size_of(dtype_);
+  const bool aligned = dense_ && placed.aligned && start % run_bytes == 0;
+  in_runs_ = run > 0 && in_step && aligned;
+  if (placed.prologue) {
+    prologue_ = placed.prologue(in_runs_ ? run : 1);
+    in_runs_ = in_runs_ && prologue_->dtype == dtype_;
+    return;
+  }
   // The binding takes in the rest of its last run, if the buffer has that.
-  const std::uint64_t bytes = reach.count() * element_bytes_;
+  const std::uint64_t bytes = reach.count() * size_of(dtype_);
   const std::uint64_t padded = round_up(bytes, run_bytes);
   buffer_ = placed.buffer.slice_bytes(
-      start, aligned_ && start + padded <= placed.buffer.size_bytes() ? padded : bytes);
+      start, aligned && start + padded <= placed.buffer.size_bytes() ? padded : bytes);
 }
 
 std::int64_t Sequence::extent() const {
-  return std::max<std::int64_t>(count_of(lengths_), buffer_.size_bytes() / element_bytes_);
+  return std::max<std::int64_t>(count_of(lengths_), buffer_.size_bytes() / size_of(dtype_));
 }
 
 std::vector<Number> Sequence::walk(IndexType index) const {
@@ -79,19 +86,41 @@ std::vector<Number> Sequence::walk(IndexType index) const {
   return numbers;
 }
 
-std::string Sequence::declarations(IndexType index, std::string_view stored) const {
-  return alias_line("Index", name_of(index.dtype())) + alias_line("Stored", stored) +
-         formatted("const RANK = {};\n", dense_ ? 0 : lengths_.size());
+std::string Sequence::reading_source(IndexType index) const {
+  if (prologue_) {
+    // Only the parts of complex elements have another type than the prologue's.
+    return prologue_->source +
+           formatted("fn stored_at(place: Index) -> Stored {{ return {}; }}\n",
+                     prologue_->dtype == dtype_ ? "computed_at(place)"
+                                                : "computed_at(place / 2)[place % 2]")
+               .append(kernel_file("sequence_computed.wgsl"))
+               .append(in_runs_ ? kernel_file("sequence_computed_runs.wgsl") : "");
+  }
+  std::string text(kernel_file("sequence_stored.wgsl"));
+  if (!in_runs_) return text;
+  text += formatted("fn bound_elements() -> Index {{ return {}(&input); }}\n",
+                    index.wide() ? "arrayLength64" : "arrayLength");
+  text += switch_line("WHOLE_RUNS", buffer_.size_bytes() % (run_ * size_of(dtype_)) == 0);
+  return text.append(kernel_file("sequence_stored_runs.wgsl"));
 }
 
-std::string Sequence::run_declarations(IndexType index, int run) const {
-  return formatted("const RUN = {};\nfn bound_elements() -> Index {{ return {}(&input); }}\n", run,
-                   index.wide() ? "arrayLength64" : "arrayLength") +
-         switch_line("WHOLE_RUNS", buffer_.size_bytes() % (run * element_bytes_) == 0);
+std::string Sequence::source(IndexType index, std::string_view stored) const {
+  std::string text = alias_line("Index", name_of(index.dtype())) + alias_line("Stored", stored) +
+                     formatted("const RANK = {};\n", dense_ ? 0 : lengths_.size());
+  if (run_ > 0) text += formatted("const RUN = {};\n", run_);
+  if (run_ > 0 && !in_runs_) text += kernel_file("sequence_gathered.wgsl");
+  return (text + reading_source(index)).append(kernel_file("sequence.wgsl"));
 }
 
-std::string_view Sequence::run_file(bool in_step) const {
-  return aligned_ && in_step ? "sequence_runs.wgsl" : "sequence_gathered.wgsl";
+void Sequence::dispatch(const Kernel& kernel, std::int64_t groups, IndexType index,
+                        std::initializer_list<Number> params, Arguments arguments) const {
+  const std::vector<Number> numbers = walk(index);
+  std::vector<Argument> all = prologue_ ? prologue_->arguments : std::vector<Argument>();
+  if (!prologue_) all.emplace_back("input", buffer_);
+  all.emplace_back("params", std::span<const Number>(params));
+  all.emplace_back("walk", std::span<const Number>(numbers));
+  all.insert(all.end(), arguments.begin(), arguments.end());
+  kernel.run({.groups = groups}, all);
 }
 
 std::string constant_line(std::string_view name, std::int64_t value) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "array/graph/primitive.hpp"
+#include "weft/kernel.hpp"
 
 // What the kernels that work along an axis share: how they see their input, and their indices.
 
@@ -60,29 +61,38 @@ class IndexType {
 /// An input as kernels/scan/sequence.wgsl reads it.
 class Sequence {
  public:
-  explicit Sequence(const Placed& placed);
+  /// The kernel reads `run` elements at once if that is given. Its runs start at multiples of
+  /// their size if they are `in_step`.
+  explicit Sequence(const Placed& placed, int run = 0, bool in_step = true);
 
   /// The greater of the number of elements and the length of their binding.
   std::int64_t extent() const;
-  /// The argument `input`.
+  /// The memory that is read, unless there is a prologue.
   const RawBuffer& buffer() const { return buffer_; }
-  /// The argument `walk`.
-  std::vector<Number> walk(IndexType index) const;
+  /// The cost of computing one element.
+  int cost() const { return prologue_ ? prologue_->cost : 0; }
+  /// Whether `source` needs f16 enabled for a prologue.
+  bool uses_f16() const { return prologue_ && prologue_->uses_f16; }
 
-  /// WGSL for `Index`, `Stored`, which is `stored`, and the rest that sequence.wgsl needs.
-  std::string declarations(IndexType index, std::string_view stored) const;
-  /// WGSL for `RUN`, which is `run`, and the rest that the file for `elements` needs.
-  std::string run_declarations(IndexType index, int run) const;
-  /// That file, where runs start at multiples of their size if `in_step`.
-  std::string_view run_file(bool in_step = true) const;
+  /// WGSL for `Index`, `Stored`, which is `stored`, and `element`; with runs, for `RUN` and
+  /// `elements` too.
+  std::string source(IndexType index, std::string_view stored) const;
+  /// Runs a kernel that has that source, with its `params` and its other `arguments`.
+  void dispatch(const Kernel& kernel, std::int64_t groups, IndexType index,
+                std::initializer_list<Number> params, Arguments arguments) const;
 
  private:
+  std::vector<Number> walk(IndexType index) const;
+  std::string reading_source(IndexType index) const;
+
   RawBuffer buffer_;
-  std::size_t element_bytes_;
+  std::optional<Prologue> prologue_;
+  DType dtype_;
   Shape lengths_;
   Walk walk_;
+  int run_;
   bool dense_;
-  bool aligned_;
+  bool in_runs_;  // Whether a run is one access, or one run of the prologue's.
 };
 
 /// WGSL for a constant.

@@ -15,6 +15,7 @@ struct ScanTuning {
   int scan_group = 256;       ///< Invocations in a workgroup of the one-pass scan.
   int scan_bytes = 256;       ///< Of the values that each of them holds.
   int most_strips = 16;       ///< The most runs that those may be.
+  int unrolled_cost = 512;    ///< The most that their copies of a prologue may cost.
   int patience = 4096;        ///< Looks at a node before a workgroup computes it itself.
   bool tickets = false;       ///< Whether tiles are dealt in the order in which workgroups start.
   bool backwards = false;     ///< For tests: without tickets, deals the last tile first.
@@ -30,6 +31,7 @@ struct ScanTuning {
   int sort_items = 16;      ///< The most keys that each of them has in a tile.
   int sort_groups_per_unit = 16;
   int sort_span_bytes = 1 << 15;  ///< Of a long row's elements, that one workgroup takes.
+  int least_sort_span = 4096;     ///< Elements whose counts then take a byte for every four.
   int short_row = 128;            ///< The longest row that is sorted by comparing all pairs.
 
   /// The most tiles that one workgroup may walk.

@@ -122,11 +122,12 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
   return schedule;
 }
 
-int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning) {
+int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning, int most_run) {
   constexpr int division_cost = 4;
   const bool stores = stores_runs(schedule.form.skeleton);
   std::vector<Port>& inputs = schedule.inputs;
-  for (int run = tuning.vector_lanes != 0 ? 1 : longest_run(schedule);; run /= 2) {
+  for (int run = tuning.vector_lanes != 0 ? 1 : std::min(longest_run(schedule), most_run);;
+       run /= 2) {
     schedule.form.run = static_cast<std::uint8_t>(run);
     schedule.form.whole_rows = tiles_rows(schedule.minor, run);
     int gathers = 0;

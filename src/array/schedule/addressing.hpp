@@ -20,6 +20,7 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
 
 /// Sets the length of a run and each port's access: the longest run, up to 16 bytes, that saves
 /// accesses and keeps the code small. Gives the cost of one element, with its addressing.
-int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning);
+int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning,
+                int most_run = run_bytes);
 
 }  // namespace weft::arrays

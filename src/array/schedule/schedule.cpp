@@ -258,6 +258,20 @@ Schedule schedule_epilogue(const Program& program, std::size_t given, const Stor
   return schedule;
 }
 
+Schedule schedule_prologue(const Program& program, int most_run, const Tuning& tuning) {
+  const Storage values(program.steps.back().gives, count_of(program.shape));
+  const Walk walk{0, dense_strides(program.shape)};
+  Schedule schedule =
+      lay_out(program, values, walk, {}, axes_by_distance(program.shape, walk.strides), tuning);
+  schedule.form.skeleton = Skeleton::prologue;
+  schedule.form.value = values.dtype;
+  // Each lane takes a run, so a CPU's neighbouring lanes do not make one access.
+  Tuning in_runs = tuning;
+  if (most_run > 1) in_runs.vector_lanes = 0;
+  choose_runs(schedule, program.cost, in_runs, most_run);
+  return schedule;
+}
+
 Schedule schedule_partials(const Schedule& first, const Tuning& tuning) {
   const bool rows = first.form.skeleton == Skeleton::reduce_rows;
   Schedule schedule{.minor = rows ? first.major : first.minor,

@@ -15,12 +15,16 @@ namespace weft::arrays {
 /// The file of kernels/ that has the entry point.
 // clang-format off
 enum class Skeleton : std::uint8_t {
-  map, reduce_rows, reduce_columns, reduce_partials, softmax, scatter, tally, epilogue,
+  map, reduce_rows, reduce_columns, reduce_partials, softmax, scatter, tally, epilogue, prologue,
 };
 // clang-format on
 
 inline bool scatters(Skeleton skeleton) {
   return skeleton == Skeleton::scatter || skeleton == Skeleton::tally;
+}
+/// Whether it is pasted into another kernel, and has no entry point.
+inline bool is_inset(Skeleton skeleton) {
+  return skeleton == Skeleton::epilogue || skeleton == Skeleton::prologue;
 }
 /// Whether there is a result for each element.
 inline bool stores_runs(Skeleton skeleton) {
@@ -126,6 +130,9 @@ Schedule schedule_scatter(const Program& program, const Storage& output, const T
 /// leaf `given` is not in memory.
 Schedule schedule_epilogue(const Program& program, std::size_t given, const Storage& output,
                            const Tuning& tuning);
+
+/// The schedule that gives the values of `program` in C order, in runs of up to `most_run`.
+Schedule schedule_prologue(const Program& program, int most_run, const Tuning& tuning);
 
 /// The second stage of a reduction whose form is `partial`.
 Schedule schedule_partials(const Schedule& first, const Tuning& tuning);

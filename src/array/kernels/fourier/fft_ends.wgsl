@@ -3,6 +3,7 @@
 //
 // From the prelude: RANK, SOURCE and SINK (each a form), SOURCE_PADDED, SINK_CROPPED,
 // SOURCE_WEIGHTED, SINK_WEIGHTED, and read and write, which reach one real or complex element.
+// SOURCE_GAP and SINK_GAP are the first axis's offsets, or 0.
 
 const PLAIN = 0;      // A point is an element.
 const HERMITIAN = 1;  // Only the first half is stored: the rest is its mirrored conjugate.
@@ -52,7 +53,13 @@ fn find_line(number: Index) -> Line {
   var line = Line(params.source.offset, params.sink.offset, 0, 0);
   var rest = number;
   @unroll for (var a = 0u; a < RANK; a++) {
-    let axis = params.axes[a];
+    var axis = params.axes[a];
+    if a == 0 && SOURCE_GAP != 0 {
+      axis.steps.source_offset = SOURCE_GAP;
+    }
+    if a == 0 && SINK_GAP != 0 {
+      axis.steps.sink_offset = SINK_GAP;
+    }
     var digit = rest;
     if a + 1 < RANK {
       rest /= axis.length;

@@ -8,20 +8,6 @@
 // From the prelude: LINES, TEAM, HELD, PLANE, TWIDDLES, the stages FIRST, MIDDLE and LAST,
 // CHIRPED, TWISTED, IN_PLACE, and run_stages.
 
-struct Stage {
-  radix: u32,
-  butterflies: u32,   // in a line
-  rounds: u32,        // butterflies for each member of a team
-  span: u32,          // the length of the transforms that earlier stages have finished
-  twiddles: u32,      // where its factors start
-  line_lanes: u32,    // lanes from one line to the next
-  member_lanes: u32,  // lanes from one member of a team to the next
-  // Where its results go in `plane`. A block is `radix` spans.
-  line_pitch: u32,
-  block_pitch: u32,
-  point_pitch: u32,
-}
-
 // The real or the imaginary parts of an invocation's points: `radix` for each round.
 alias Parts = array<Real, HELD>;
 

@@ -31,3 +31,12 @@ fn root(power: Index) -> Complex {
   let coarse = roots[fine + (power >> params.root_bits)];
   return coarse + times(coarse, roots[power & (fine - 1)]);
 }
+
+// A real sequence's spectrum at position `low` and at its mirror image in the first half, from the
+// transform of its pairs at those two.
+fn unfolded(at_low: Complex, at_high: Complex, low: Index) -> array<Complex, 2> {
+  let a = 0.5 * at_low;
+  let b = 0.5 * conjugate(at_high);
+  let odd = times_i(times(root(low), a - b));
+  return array(a + b - odd, conjugate(a + b + odd));
+}

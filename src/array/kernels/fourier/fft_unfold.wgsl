@@ -29,10 +29,8 @@ fn fft_unfold(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_ind
   let high = params.half - low;
   let start = row / positions * (params.half + 1) * inner + id % inner;
 
-  let a = output[start + low * inner];
-  let b = conjugate(output[start + select(high, 0, low == 0) * inner]);
-  let even = 0.5 * a + 0.5 * b;
-  let odd = times_i(times(root(low), 0.5 * a - 0.5 * b));
-  output[start + low * inner] = scaled(even - odd, Complex(1, params.sign));
-  output[start + high * inner] = scaled(even + odd, Complex(1, -params.sign));
+  let results =
+      unfolded(output[start + low * inner], output[start + select(high, 0, low == 0) * inner], low);
+  output[start + low * inner] = scaled(results[0], Complex(1, params.sign));
+  output[start + high * inner] = scaled(results[1], Complex(1, params.sign));
 }

@@ -1,6 +1,6 @@
 // Reads an array with any strides as the sequence of its elements in C order.
 //
-// From the prelude: Index, Stored and RANK, which is 0 if the elements lie in that order.
+// From the prelude: Index, Stored, stored_at, and RANK, which is 0 if the elements lie in that order.
 
 const AXES = max(RANK, 1);
 
@@ -13,13 +13,12 @@ struct Walk {
 }
 
 var<uniform> walk: Walk;
-var<storage> input: array<Stored>;
 
 // A position past the end gives the last element.
 fn element(position: Index) -> Stored {
   var rest = min(position, walk.last);
   if RANK == 0 {
-    return input[rest];
+    return stored_at(rest);
   }
   var place = walk.offset;
   for (var axis = AXES - 1; axis > 0; axis--) {
@@ -27,5 +26,5 @@ fn element(position: Index) -> Stored {
     place += (rest - outer * walk.lengths[axis]) * walk.strides[axis];
     rest = outer;
   }
-  return input[place + rest * walk.strides[0]];
+  return stored_at(place + rest * walk.strides[0]);
 }

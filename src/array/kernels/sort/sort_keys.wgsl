@@ -2,7 +2,7 @@
 
 var<storage, read_write> sorted_keys: array<Stored>;
 
-fn stage_index(slot: u32, row: Index, column: Index) {}
+fn stage_load(slot: u32, row: Index, column: Index) {}
 
 fn store(position: Index, key: Key, slot: u32) {
   sorted_keys[position] = Stored(key);

@@ -6,7 +6,7 @@
 //
 // From the prelude: Index, Key, Stored, GROUP, WIDTH, ITEMS, Members, members_where, and the
 // switches SHARED_ROWS (a row has several spans) and STRIDED (the output's rows are). From
-// sort_keys.wgsl or sort_indices.wgsl: stage_index and store.
+// sort_keys.wgsl or sort_loads.wgsl: stage_load and store.
 
 const DIGITS = 256u;
 const SUBGROUPS = GROUP / WIDTH;
@@ -198,7 +198,7 @@ fn stage_tile(keys: Keys, row: Index, first: Index, count: u32,
   }
   @unroll for (var k = 0u; k < ITEMS; k++) {
     staged_keys[tags[k]] = keys[k];
-    stage_index(tags[k], row, first + Index(min(own + k * WIDTH, count - 1)));
+    stage_load(tags[k], row, first + Index(min(own + k * WIDTH, count - 1)));
   }
 }
 
