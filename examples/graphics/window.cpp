@@ -14,13 +14,7 @@
 #include <objc/message.h>
 #include <objc/runtime.h>
 #else
-// GLFW is built for X11, for Wayland or for both, and has only those functions.
-extern "C" {
-[[gnu::weak]] void* glfwGetWaylandDisplay();
-[[gnu::weak]] void* glfwGetWaylandWindow(GLFWwindow* window);
-[[gnu::weak]] void* glfwGetX11Display();
-[[gnu::weak]] unsigned long glfwGetX11Window(GLFWwindow* window);
-}
+#include <dlfcn.h>
 #endif
 
 namespace demo {
@@ -31,6 +25,13 @@ template <class Result = id, class... Arguments>
 Result send(void* object, const char* selector, Arguments... arguments) {
   const auto method = reinterpret_cast<Result (*)(void*, SEL, Arguments...)>(objc_msgSend);
   return method(object, sel_registerName(selector), arguments...);
+}
+#elif !defined(_WIN32)
+/// Calls a function of GLFW, or gives zero if it has none: it is built for X11, Wayland or both.
+template <class Result, class... Arguments>
+Result ask(const char* name, Arguments... arguments) {
+  const auto function = reinterpret_cast<Result (*)(Arguments...)>(dlsym(RTLD_DEFAULT, name));
+  return function == nullptr ? Result() : function(arguments...);
 }
 #endif
 
@@ -61,10 +62,11 @@ weft::NativeWindow Window::native() const {
   send<void>(view, "setWantsLayer:", YES);
   return weft::MetalLayer{layer};
 #else
-  if (glfwGetWaylandDisplay != nullptr && glfwGetWaylandDisplay() != nullptr) {
-    return weft::WaylandWindow{glfwGetWaylandDisplay(), glfwGetWaylandWindow(window_)};
+  if (void* display = ask<void*>("glfwGetWaylandDisplay")) {
+    return weft::WaylandWindow{display, ask<void*>("glfwGetWaylandWindow", window_)};
   }
-  return weft::X11Window{glfwGetX11Display(), glfwGetX11Window(window_)};
+  return weft::X11Window{ask<void*>("glfwGetX11Display"),
+                         ask<unsigned long>("glfwGetX11Window", window_)};
 #endif
 }
 

@@ -7,8 +7,11 @@ import json
 import os
 import shutil
 import subprocess
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pytest
@@ -63,31 +66,82 @@ def test_the_last_frame_matches_its_reference(weft: Weft, name: str) -> None:
         assert matches(weft.folder / "last.png", PICTURES / f"{name}.png") == expected
 
 
-@pytest.fixture
-def display() -> Iterator[str]:
-    """An X server of the test's own, which picks a free display and prints it when ready."""
+@contextmanager
+def running(command: list, **options: Any) -> Iterator[subprocess.Popen]:
+    with subprocess.Popen(command, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+def eventually(holds: Callable[[], bool]) -> bool:
+    deadline = time.monotonic() + 60
+    while not holds():
+        if time.monotonic() > deadline:
+            return False
+        time.sleep(0.2)
+    return True
+
+
+def software(weft: Weft) -> str:
+    """The id of lavapipe, since a server with no screen serves no GPU."""
+    for device in json.loads(weft("devices", "--json").stdout):
+        if (device["backend"], device["kind"]) == ("vulkan", "software"):
+            return device["id"]
+    pytest.skip("there is no software Vulkan device")
+
+
+def test_each_runs_in_an_x11_window(weft: Weft) -> None:
     if not shutil.which("Xvfb"):
         lacking("Xvfb")
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-extension", "GLX", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            number = server.stdout.readline().strip()
-            assert number, "Xvfb did not start"
-            yield f":{number}"
-        finally:
-            server.terminate()
+    words = ["--frames", "5", "--size", "160x90", "--count", "50", "--device", software(weft)]
+    # The server picks a display that is free, and prints its number when it is ready.
+    xvfb = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-extension", "GLX", "-noreset"]
+    with running(xvfb, stdout=subprocess.PIPE, text=True) as server:
+        number = int(server.stdout.readline())
+        for name in COUNTS:
+            assert run(weft, name, *words, display=f":{number}") == ""
 
 
-def test_each_runs_in_a_window(weft: Weft, display: str) -> None:
-    devices = json.loads(weft("devices", "--json").stdout)
-    ids = [
-        one["id"] for one in devices if one["id"].startswith("vulkan") and one["kind"] == "software"
-    ]
-    if not ids:
-        pytest.skip("Xvfb serves only a software device")
-    for name in COUNTS:
-        words = ["--frames", "5", "--size", "160x90", "--count", "50", "--device", ids[0]]
-        assert run(weft, name, *words, display=display) == ""
+@pytest.mark.skipif("WEFT_WAYLAND_GLFW" not in os.environ, reason="run ./dev test --full wayland")
+def test_a_wayland_window_shows_the_cube_turning(weft: Weft) -> None:
+    image = pytest.importorskip("PIL.Image")
+    environment = {
+        **weft.environment,
+        "XDG_RUNTIME_DIR": str(weft.folder),
+        "WAYLAND_DISPLAY": "w",
+        "LD_LIBRARY_PATH": os.environ["WEFT_WAYLAND_GLFW"],
+        "WEFT_VULKAN_VALIDATE": "1",
+    }
+    options = {"cwd": weft.folder, "env": environment}
+    weston = ["weston", "--backend=headless-backend.so", "--use-pixman", "--no-config", "--debug"]
+    weston += ["--socket=w", "--width=480", "--height=360"]
+    cube = [PROGRAM.parent / "examples" / "cube", "--size", "240x136", "--device", software(weft)]
+    backdrop = np.asarray(image.open(PICTURES / "cube.png"))[0, 0]
+    seen = set()
+
+    def has_turned() -> bool:
+        """Finds the window by its backdrop, and in its middle the cube's orange and blue."""
+        subprocess.run(["weston-screenshooter"], timeout=60, check=True, **options)
+        (file,) = weft.folder.glob("*.png")
+        screen = np.asarray(image.open(file).convert("RGB"), int)
+        file.unlink()
+        is_backdrop = (screen == backdrop).all(axis=2)
+        rows, columns = (np.flatnonzero(is_backdrop.sum(axis=axis) > 20) for axis in (1, 0))
+        if (len(rows), len(columns)) == (136, 240):
+            middle = screen[rows[48:88]][:, columns[100:140]]
+            warmth = middle[..., 0] - middle[..., 2]
+            assert warmth.min() < -20 < 20 < warmth.max()
+            seen.add(middle.tobytes())
+        return len(seen) >= 3
+
+    with running(weston, **options):
+        assert eventually((weft.folder / "w").exists)
+        with running(cube, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, **options) as program:
+            assert eventually(has_turned)
+            program.terminate()
+            assert program.communicate()[0] == b""
 
 
 @pytest.mark.parametrize(
