@@ -1,6 +1,7 @@
 #include "backends/vulkan/driver.hpp"
 
 #include <dlfcn.h>
+#include <gmock/gmock.h>
 
 #include <string_view>
 
