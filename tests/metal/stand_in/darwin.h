@@ -1,6 +1,8 @@
 // The names that metal-cpp takes from macOS's frameworks, for scripts/check_macos.
 #pragma once
 
+#include <dispatch/dispatch.h>
+
 using CFTimeInterval = double;
 using CGFloat = double;
 struct CGPoint {
