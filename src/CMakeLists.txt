@@ -1,5 +1,5 @@
 # The layers, lowest first.
-foreach(layer base compiler interpreter hal backends device graphics jobs array)
+foreach(layer base compiler interpreter hal backends device graphics jobs array c_api)
   add_subdirectory(${layer})
 endforeach()
 if(WEFT_MPI)
@@ -12,4 +12,4 @@ endif()
 
 add_library(weft INTERFACE)
 add_library(weft::weft ALIAS weft)
-target_link_libraries(weft INTERFACE weft_array weft_graphics)
+target_link_libraries(weft INTERFACE weft_c_api weft_graphics)

@@ -1,0 +1,12 @@
+enable_language(C)
+add_executable(c_api_tests c_api_test.c)
+target_link_libraries(c_api_tests PRIVATE weft::weft)
+set_target_properties(c_api_tests PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF
+                      RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
+if(NOT MSVC)
+  target_compile_options(c_api_tests PRIVATE -Wall -Wextra -Wpedantic -Werror)
+endif()
+foreach(device cpu check)
+  add_test(NAME c_api_${device} COMMAND c_api_tests ${device})
+  weft_test_settings(c_api_${device})
+endforeach()
