@@ -9,10 +9,24 @@ weft_configure(weft_command)
 target_include_directories(weft_command PUBLIC "${PROJECT_SOURCE_DIR}")
 target_compile_definitions(weft_command PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft_command PUBLIC weft PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+# The static library is preferred, so that the command starts on a machine without libpng.
+find_package(PNG QUIET)
+if(PNG_FOUND)
+  find_library(WEFT_PNG_LIBRARY ${CMAKE_STATIC_LIBRARY_PREFIX}png${CMAKE_STATIC_LIBRARY_SUFFIX})
+  target_link_libraries(weft_command PRIVATE
+                        "$<IF:$<BOOL:${WEFT_PNG_LIBRARY}>,${WEFT_PNG_LIBRARY},PNG::PNG>" ZLIB::ZLIB)
+  set_source_files_properties(png.cpp PROPERTIES COMPILE_DEFINITIONS WEFT_WITH_PNG=1)
+  target_include_directories(weft_command SYSTEM PRIVATE ${PNG_INCLUDE_DIRS})
+else()
+  message(WARNING "The command will refuse PNG files: install libpng (libpng-dev)")
+endif()
+
 include("${CMAKE_CURRENT_SOURCE_DIR}/conform/sources.cmake" OPTIONAL)
 include("${CMAKE_CURRENT_SOURCE_DIR}/bench/sources.cmake" OPTIONAL)
 
 add_executable(weft_program main.cpp)
+add_executable(weft::command ALIAS weft_program)
 weft_configure(weft_program)
 target_link_libraries(weft_program PRIVATE weft_command)
 set_target_properties(weft_program PROPERTIES

@@ -2,14 +2,18 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/console.hpp"
 #include "base/format.hpp"
+#include "base/suggest.hpp"
 #include "cli/bench/bench.hpp"
 #include "cli/commands.hpp"
 #include "cli/conform/conform.hpp"
 #include "cli/console.hpp"
+#include "cli/png.hpp"
 #include "cli/status.hpp"
 #include "weft/notice.hpp"
 #include "weft/vendor.hpp"
@@ -32,6 +36,7 @@ Exit status:
 constexpr const char* values_help = R"(VALUE is one of:
   path.npy    the array in that file
   p.npz:x     the array x of an archive; without ':x', NAME or its only one
+  photo.png   its samples, as u8 or u16 of shape (height, width[, channels])
   f32[4,4]    zeros of that type and shape
   -2.5        a scalar
   1,2,3       a short vector
@@ -43,7 +48,8 @@ constexpr const char* source_help = "A .wgsl, .zsl, .comp (GLSL), .spv or .cu fi
 
 constexpr const char* eval_examples = R"(  weft eval 'where(a > 0, a, 0)' a=a.npy -o positive.npy
   weft eval 'mean(a[::2].T * k, axis=1)' a=a.npy k=0.5 --explain
-  weft eval 'a[a < 0] = 0; gelu(a)' a=data.npz gelu=gelu.wgsl)";
+  weft eval 'a[a < 0] = 0; gelu(a)' a=data.npz gelu=gelu.wgsl
+  weft eval '255 - photo[::-1]' photo=in.png -o out.png)";
 
 constexpr const char* run_examples =
     R"(  weft run sum.wgsl src=a.npy 'dst=f32[1]' --threads 4096 --print dst
@@ -54,6 +60,39 @@ CLI::Option* add_optional(CLI::App& command, const std::string& name,
                           std::optional<std::string>& target, const std::string& about) {
   return command.add_option_function<std::string>(
       name, [&target](const std::string& text) { target = text; }, about);
+}
+
+bool names_a_file(std::string_view word) {
+  return word.ends_with(".npy") || word.ends_with(".npz") || is_png_path(word);
+}
+
+/// Says what the first of the words that the parser had no use for may have been meant to be.
+[[noreturn]] void refuse_extras(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<std::string> extras = app.remaining(true);
+  const bool is_chosen = !app.get_subcommands().empty();
+  if (extras.empty() || (is_chosen && !extras[0].starts_with('-'))) throw UsageError(error.what());
+  const CLI::App& scope = is_chosen ? *app.get_subcommands()[0] : app;
+  const std::string word = extras[0].substr(0, extras[0].find('='));
+  std::vector<std::string> names;
+  for (const CLI::App* command : scope.get_subcommands({})) names.push_back(command->get_name());
+  for (const CLI::Option* option : scope.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  const std::vector<std::string_view> candidates(names.begin(), names.end());
+  throw UsageError(formatted("'{}' is not {} of '{}'{}", word,
+                             word.starts_with('-') ? "an option" : "a command", scope.get_name(),
+                             did_you_mean(word, candidates)));
+}
+
+/// Takes only one of `names`, and suggests the nearest for another.
+CLI::Validator one_of(const std::vector<std::string_view>& names) {
+  std::string all;
+  for (const std::string_view name : names) all += formatted("{}{}", all.empty() ? "" : ",", name);
+  return {[=](const std::string& given) {
+            if (std::ranges::count(names, given) > 0) return std::string();
+            return formatted("'{}' is not one of {}{}", given, all, did_you_mean(given, names));
+          },
+          formatted("{{{}}}", all)};
 }
 
 /// The subcommands and their options. Parsing runs the one that is named.
@@ -86,7 +125,7 @@ class CommandLine {
       print(app_.help());
       return status::done;
     } catch (const CLI::ParseError& error) {
-      throw UsageError(error.what());
+      refuse_extras(app_, error);
     }
     if (!app_.get_subcommands().empty()) return status_;
     tell(app_.help());
@@ -103,7 +142,7 @@ class CommandLine {
       if (!word.starts_with('-') || word == "--") return;
       if (const CLI::Option* option = app_.get_subcommand("eval")->get_option_no_throw(word)) {
         i += option->get_items_expected_min();
-      } else if (!word.starts_with("--") && !(word.starts_with("-o") && word.ends_with(".npy"))) {
+      } else if (!word.starts_with("--") && !(word.starts_with("-o") && names_a_file(word))) {
         words[i].insert(0, " ");
         shielded_ = true;
         return;
@@ -112,8 +151,9 @@ class CommandLine {
   }
 
   static void add_device(CLI::App& command, std::optional<std::string>& device) {
-    add_optional(command, "--device", device,
-                 "auto, cuda, cpu or check, with :N for the Nth (default: $WEFT_DEVICE or auto)")
+    add_optional(
+        command, "--device", device,
+        "One that 'weft devices' lists, as cuda or vulkan:1 (default: $WEFT_DEVICE or auto)")
         ->type_name("D");
   }
 
@@ -142,6 +182,10 @@ class CommandLine {
     CLI::App& command =
         *app_.add_subcommand("devices", "List the devices, and why others are absent");
     command.add_flag("--json", json_, "Print a JSON list with one object a device");
+    command.footer(
+        "Examples:\n"
+        "  weft devices\n"
+        "  weft devices --json");
     command.callback([this] { devices(json_); });
   }
 
@@ -150,7 +194,7 @@ class CommandLine {
     command.add_option("EXPR", eval_.expression, "As in NumPy, without the 'np.'")->required();
     command.add_option("VALUES", eval_.values, "The variables")->type_name("NAME=VALUE");
     add_optional(command, "-o,--output", eval_.output, "Save the result rather than print it")
-        ->type_name("OUT.npy|OUT.npz");
+        ->type_name("OUT.npy|OUT.npz|OUT.png");
     command.add_flag("--compress", eval_.compress, "Compress an .npz output");
     add_session(command, eval_.session);
     add_optional(command, "--trace", eval_.session.trace, "Save streamed work as a Perfetto trace")
@@ -175,7 +219,7 @@ class CommandLine {
     add_entry(command, run_.entry);
     add_defines(command, run_.defines);
     command.add_option("--out", run_.outputs, "Save a variable afterwards")
-        ->type_name("NAME=OUT.npy")
+        ->type_name("NAME=OUT.npy|OUT.png")
         ->allow_extra_args(false);
     command.add_option("--print", run_.printed, "Print a variable's values on one line afterwards")
         ->type_name("NAME")
@@ -189,6 +233,10 @@ class CommandLine {
     CLI::App& command = *app_.add_subcommand("check", "Check kernels, without a device");
     command.add_option("FILE", files_, source_help)->required();
     add_defines(command, defines_);
+    command.footer(
+        "Examples:\n"
+        "  weft check damp.wgsl\n"
+        "  weft check shaders/*.comp -D TILE=16");
     command.callback([this] { status_ = check(files_, defines_); });
   }
 
@@ -196,8 +244,8 @@ class CommandLine {
     CLI::App& command = *app_.add_subcommand("compile", "Translate a kernel, without a device");
     command.add_option("FILE", compile_.file, source_help)->required();
     command.add_option("OVERRIDES", compile_.overrides, "Its overrides")->type_name("NAME=VALUE");
-    command.add_option("--to", compile_.target, "The target; spirv, cuda and ir are built in")
-        ->check(CLI::IsMember({"spirv", "cuda", "hip", "opencl", "msl", "hlsl", "ir"}))
+    command.add_option("--to", compile_.target, "The target")
+        ->check(one_of({"spirv", "cuda", "hip", "opencl", "msl", "hlsl", "ir"}))
         ->required();
     add_entry(command, compile_.entry);
     add_defines(command, compile_.defines);
@@ -227,6 +275,10 @@ class CommandLine {
   void add_disasm() {
     CLI::App& command = *app_.add_subcommand("disasm", "Disassemble and validate SPIR-V");
     command.add_option("FILE", files_, "A .spv file")->required()->expected(1);
+    command.footer(
+        "Examples:\n"
+        "  weft compile damp.wgsl --to spirv -o damp.spv\n"
+        "  weft disasm damp.spv");
     command.callback([this] { disasm(files_[0]); });
   }
 
@@ -234,6 +286,10 @@ class CommandLine {
     CLI::App& command = *app_.add_subcommand("conform", "Compare a device with the reference");
     command.add_option("FILTER", filter_, "Run only the cases whose names contain this");
     add_device(command, device_);
+    command.footer(
+        "Examples:\n"
+        "  weft conform --device vulkan\n"
+        "  weft conform atomics");
     command.callback([this] { status_ = conform(select_device(device_), filter_); });
   }
 
@@ -243,6 +299,10 @@ class CommandLine {
     add_device(command, device_);
     command.add_flag("--json", json_, "Print a JSON list with one object a row");
     command.add_flag("--no-peers", no_peers_, "Do not measure other libraries alongside");
+    command.footer(
+        "Examples:\n"
+        "  weft bench --device cpu --no-peers\n"
+        "  weft bench copy --json");
     command.callback([this] {
       status_ = bench({.device = select_device(device_),
                        .filter = filter_,

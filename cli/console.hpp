@@ -10,7 +10,7 @@ void print(std::string_view text);
 /// Throws if any of what went to standard output could not be written.
 void flush_output();
 
-/// Writes one line for people to standard error.
+/// Writes one line for people to standard error, in colour if that is a terminal.
 void tell(std::string_view line);
 
 }  // namespace weft::cli

@@ -7,7 +7,6 @@
 #include "cli/status.hpp"
 #include "cli/values.hpp"
 #include "weft/expression.hpp"
-#include "weft/npy.hpp"
 #include "weft/npz.hpp"
 
 namespace weft::cli {
@@ -52,7 +51,7 @@ void eval(const EvalOptions& options) {
     save_npz(*options.output, numbered(evaluate_all(options.expression, variables, functions)),
              {.compressed = options.compress});
   } else if (options.output) {
-    save(*options.output, evaluate(options.expression, variables, functions));
+    save_together({{*options.output, evaluate(options.expression, variables, functions)}});
   } else {
     std::string text;
     for (const Array& result : evaluate_all(options.expression, variables, functions)) {

@@ -5,6 +5,7 @@
 
 #include "array/npy/npy.hpp"
 #include "base/file.hpp"
+#include "cli/png.hpp"
 
 namespace weft::cli {
 
@@ -25,7 +26,14 @@ bool same_file(const std::string& first, const std::string& second) {
 
 void save_together(const std::vector<Output>& outputs) {
   std::deque<AtomicFile> files;
-  for (const Output& output : outputs) npy::write(files.emplace_back(output.path), output.array);
+  for (const Output& output : outputs) {
+    AtomicFile& file = files.emplace_back(output.path);
+    if (is_png_path(output.path)) {
+      file.write(encode_png(output.array, output.path));
+    } else {
+      npy::write(file, output.array);
+    }
+  }
   for (AtomicFile& file : files) file.commit();
 }
 

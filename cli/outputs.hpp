@@ -13,7 +13,7 @@ void require_writable(const std::string& path);
 /// Whether two paths lead to one file, which need not exist yet.
 bool same_file(const std::string& first, const std::string& second);
 
-/// An array, and the `.npy` file that it goes to.
+/// An array, and the `.npy` or `.png` file that it goes to.
 struct Output {
   std::string path;
   Array array;

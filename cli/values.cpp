@@ -8,6 +8,8 @@
 
 #include "array/expression/value.hpp"
 #include "base/format.hpp"
+#include "base/suggest.hpp"
+#include "cli/png.hpp"
 #include "cli/status.hpp"
 #include "weft/npy.hpp"
 #include "weft/npz.hpp"
@@ -75,10 +77,14 @@ ZerosValue parse_zeros(std::string_view word, std::string_view text) {
   const std::size_t open = text.find('[');
   const std::optional<DType> dtype = expression::dtype_named(text.substr(0, open));
   if (!dtype) {
+    std::vector<std::string_view> known;
+    for (int type = 0; type <= static_cast<int>(DType::c128); ++type) {
+      known.push_back(name_of(static_cast<DType>(type)));
+    }
     throw UsageError(
         formatted("{}: '{}' is not a type; there are bool, i8 to i64, u8 to u64, f16, bf16, f32, "
-                  "f64, c64 and c128",
-                  word, text.substr(0, open)));
+                  "f64, c64 and c128{}",
+                  word, text.substr(0, open), did_you_mean(text.substr(0, open), known)));
   }
   const std::optional<Shape> shape = parse_counts(text.substr(open + 1, text.size() - open - 2));
   if (!shape || !text.ends_with(']')) {
@@ -93,7 +99,7 @@ Assignment parse_assignment(std::string_view word) {
     return {name, FileValue{text.substr(0, mark + 4), text.substr(mark + 5)}};
   }
   if (text.ends_with(".npy") || text.ends_with(".npz") || text.ends_with(".wgsl") ||
-      text.find('/') != std::string::npos)
+      is_png_path(text) || text.find('/') != std::string::npos)
     return {name, FileValue{text}};
   if (text.find('[') != std::string::npos) return {name, parse_zeros(word, text)};
   if (std::optional<NumbersValue> numbers = parse_numbers(text)) return {name, std::move(*numbers)};
@@ -106,6 +112,7 @@ Assignment parse_assignment(std::string_view word) {
 
 Array array_in(const FileValue& file, const std::string& variable) {
   if (file.member) return load_npz(file.path, *file.member);
+  if (is_png_path(file.path)) return load_png(file.path);
   const bool named =
       file.path.ends_with(".npz") && std::ranges::count(npz_names(file.path), variable) > 0;
   return named ? load_npz(file.path, variable) : load(file.path);

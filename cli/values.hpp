@@ -14,7 +14,7 @@
 
 namespace weft::cli {
 
-/// `path.npy`, `path.npz` or `path.npz:member`.
+/// `path.npy`, `path.png`, `path.npz` or `path.npz:member`.
 struct FileValue {
   std::string path;
   std::optional<std::string> member{};

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "base/format.hpp"
+#include "base/suggest.hpp"
 #include "device/access.hpp"
 #include "device/bindings.hpp"
 #include "device/host_layout.hpp"
@@ -25,6 +26,15 @@ std::string names_of(const std::vector<Named>& items) {
   std::string names;
   for (const Named& item : items) names += (names.empty() ? "" : ", ") + item.name;
   return names.empty() ? "none" : names;
+}
+
+/// `names_of`, and then the one that `name` may have been meant to be.
+template <class Named>
+std::string choices_for(std::string_view name, const std::vector<Named>& items) {
+  std::vector<std::string_view> known;
+  known.reserve(items.size());
+  for (const Named& item : items) known.push_back(item.name);
+  return names_of(items) + did_you_mean(name.substr(0, name.find('.')), known);
 }
 
 /// The first member of the structure called `path` that no argument sets; empty if there is none.
@@ -59,7 +69,7 @@ void Bindings::refuse(std::string_view name, std::string_view reason) const {
 
 void Bindings::refuse_unknown(std::string_view name) const {
   refuse(name, formatted("the {} has no such variable; it takes {}", signature_.noun,
-                         names_of(signature_.declared->bindings)));
+                         choices_for(name, signature_.declared->bindings)));
 }
 
 void Bindings::refuse_elsewhere(std::size_t index, const DeviceState& device,
@@ -203,8 +213,8 @@ void Bindings::assign_member(std::size_t index, const Argument& argument) {
         std::find_if(layout->parts.begin(), layout->parts.end(),
                      [&](const Layout& part) { return is_within(rest, part.name); });
     if (member == layout->parts.end()) {
-      refuse(argument.name_,
-             formatted("{} has no such member; it has {}", layout->type, names_of(layout->parts)));
+      refuse(argument.name_, formatted("{} has no such member; it has {}", layout->type,
+                                       choices_for(rest, layout->parts)));
     }
     rest.remove_prefix(member->name.size());
     offset += member->offset;

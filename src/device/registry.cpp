@@ -10,6 +10,7 @@
 #include "backends/cpu/driver.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
+#include "base/suggest.hpp"
 #include "device/access.hpp"
 #include "device/automatic.hpp"
 #include "device/notice.hpp"
@@ -230,13 +231,16 @@ Device open_device(std::string_view id) {
   if (id == "auto") return open_auto();
   const std::string_view name = id.substr(0, id.find(':'));
   std::string names;
+  std::vector<std::string_view> known{"auto"};
   for (const Backend backend : all_backends()) {
+    known.push_back(name_of(backend));
     if (name_of(backend) == name) {
       return Registry::instance().open(backend, std::string(id) + (name == id ? ":0" : ""));
     }
     names += formatted(", {}", name_of(backend));
   }
-  fail(ErrorCode::device_not_found, "device '{}' is unknown; the names are auto{}", id, names);
+  fail(ErrorCode::device_not_found, "device '{}' is unknown; the names are auto{}{}", id, names,
+       name == "auto" ? "" : did_you_mean(name, known));
 }
 
 Device choose_device(const DevicePreference& preference) {

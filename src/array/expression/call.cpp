@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "base/format.hpp"
+#include "base/suggest.hpp"
 
 namespace weft::expression {
 
@@ -52,13 +53,17 @@ std::string Call::role_of(std::size_t position) const {
 }
 
 Call::Parameter& Call::parameter_named(std::string_view keyword) {
-  std::string names;
   for (Parameter& parameter : parameters_) {
     if (parameter.name == keyword) return parameter;
+  }
+  std::string names;
+  std::vector<std::string_view> known;
+  for (const Parameter& parameter : parameters_) {
+    known.push_back(parameter.name);
     names += formatted("{}{}", names.empty() ? "" : ", ", parameter.name);
   }
-  fail(ErrorCode::invalid_argument, "{} has no parameter '{}'; it takes {}", function_, keyword,
-       names);
+  fail(ErrorCode::invalid_argument, "{} has no parameter '{}'; it takes {}{}", function_, keyword,
+       names, did_you_mean(keyword, known));
 }
 
 }  // namespace weft::expression

@@ -5,6 +5,7 @@
 #include <map>
 #include <utility>
 
+#include "base/suggest.hpp"
 #include "compiler/ir/subgroup_size.hpp"
 #include "compiler/passes/expand_buffer_views.hpp"
 #include "compiler/wgsl/analysis/aliasing.hpp"
@@ -162,14 +163,17 @@ class Compilation {
       return **std::ranges::find_if(entries_, is_kernel);
     }
     std::string names;
+    std::vector<std::string_view> known;
     for (const Declaration* entry : entries_) {
       if (entry->name == name) return *entry;
+      known.emplace_back(entry->name);
       names += formatted("{}{}", names.empty() ? "" : ", ", entry->name);
     }
     if (name.empty()) {
       fail(ErrorCode::invalid_argument, "{} has several entry points; name one of {}", file, names);
     }
-    fail(ErrorCode::invalid_argument, "{} has no entry point '{}'; it has {}", file, name, names);
+    fail(ErrorCode::invalid_argument, "{} has no entry point '{}'; it has {}{}", file, name, names,
+         did_you_mean(name, known));
   }
 
   // Whether any override is used; refuses one that is and has no value.
