@@ -5,7 +5,9 @@
 # NAMESPACE::blur_wgsl::shader and the structures of its variables. See docs/languages.md.
 set(WEFT_SHADER_COMPILER "" CACHE FILEPATH
     "A weft command for weft_add_shaders to run, in place of the one that is built")
-add_custom_target(weft_shader_headers)
+if(NOT TARGET weft_shader_headers)
+  add_custom_target(weft_shader_headers)
+endif()
 
 function(weft_add_shaders target)
   cmake_parse_arguments(PARSE_ARGV 1 given "" NAMESPACE "FILES;TARGETS;OVERRIDES;DEFINES")
@@ -14,8 +16,8 @@ function(weft_add_shaders target)
   endif()
   if(WEFT_SHADER_COMPILER)
     set(compiler "${WEFT_SHADER_COMPILER}")
-  elseif(TARGET weft_program)
-    set(compiler weft_program)
+  elseif(TARGET weft::command)
+    set(compiler weft::command)
   else()
     message(FATAL_ERROR "weft_add_shaders needs WEFT_BUILD_COMMAND or WEFT_SHADER_COMPILER")
   endif()

@@ -46,7 +46,7 @@ install_build_packages() {
     xxhash.h:libxxhash-dev gtest/gtest.h:libgtest-dev gmock/gmock.h:libgmock-dev \
     spirv/unified1/spirv.hpp:spirv-headers spirv-tools/libspirv.hpp:spirv-tools \
     glslang/SPIRV/GlslangToSpv.h:glslang-dev \
-    zlib.h:zlib1g-dev rapidcheck.h:librapidcheck-dev vulkan/vulkan_core.h:libvulkan-dev \
+    png.h:libpng-dev zlib.h:zlib1g-dev rapidcheck.h:librapidcheck-dev vulkan/vulkan_core.h:libvulkan-dev \
     CL/cl.h:opencl-c-headers; do
     if [[ ! -e /usr/include/${pair%:*} && ! -e /usr/local/include/${pair%:*} ]]; then
       missing+=("${pair#*:}")
@@ -97,6 +97,16 @@ install_transducer_tools() {
   have fstcompile || missing+=(libfst-tools)
   [[ -e /usr/share/pocketsphinx/model/en-us/cmudict-en-us.dict ]] || missing+=(pocketsphinx-en-us)
   install_packages "${missing[@]}"
+}
+
+# Eigen, DLPack and mdspan, for the tests of the headers that serve them. Debian 12 has only the first.
+interop_prefix=$cache_folder/interop-headers
+install_interop_headers() {
+  [[ -e /usr/include/eigen3 ]] || install_packages libeigen3-dev
+  if [[ ! -e $interop_prefix/include/experimental/mdspan ]] && have micromamba; then
+    echo "dev: installing DLPack and mdspan in $interop_prefix" >&2
+    micromamba create --quiet -y --no-deps -p "$interop_prefix" -c conda-forge 'dlpack=1' mdspan >&2
+  fi
 }
 
 # For the optional library weft::mpi, and its tests.

@@ -1,0 +1,55 @@
+# Writes OUTPUT, a version script that names the symbols of ARCHIVES which HEADERS declare: the C
+# functions, and the C++ functions, members and type information whose signatures have no name
+# that the headers lack. So a new declaration is exported with no mark on it.
+cmake_minimum_required(VERSION 3.22)
+
+set(name "[A-Za-z_][A-Za-z0-9_]*")
+foreach(header IN LISTS HEADERS)
+  file(READ "${header}" text)
+  string(REGEX REPLACE "//[^\n]*" "" text "${text}")
+  string(REGEX MATCHALL "${name}" words "${text}")
+  foreach(word IN LISTS words)
+    set(mentioned_${word} TRUE)
+  endforeach()
+  # Functions, and classes with a body. A class that is only named keeps its members hidden.
+  string(REGEX MATCHALL "[ \n]${name}\\(|(class|struct) ${name} [^;\n]*{" declarations "${text}")
+  foreach(declaration IN LISTS declarations)
+    string(REGEX MATCH "^(class|struct|)[ \n](${name})" found "${declaration}")
+    set(declared_${CMAKE_MATCH_2} TRUE)
+  endforeach()
+endforeach()
+
+# Weak functions are inline or templates, of which a program has its own.
+function(list_symbols result)
+  execute_process(COMMAND "${NM}" -p -g --defined-only ${ARGN} ${ARCHIVES}
+                  OUTPUT_FILE "${OUTPUT}.all" ERROR_QUIET COMMAND_ERROR_IS_FATAL ANY)
+  file(STRINGS "${OUTPUT}.all" lines REGEX "^[0-9a-f]+ [TV] ")
+  file(REMOVE "${OUTPUT}.all")
+  list(TRANSFORM lines REPLACE "^[0-9a-f]+ [TV] " "")
+  set(${result} "${lines}" PARENT_SCOPE)
+endfunction()
+list_symbols(symbols)
+list_symbols(signatures -C)
+
+set(exported "")
+foreach(symbol signature IN ZIP_LISTS symbols signatures)
+  if(NOT signature MATCHES "^([a-z ]+ for )?(weft::(detail::)?|)(${name})")
+    continue()
+  endif()
+  set(own "${CMAKE_MATCH_4}")
+  if(NOT symbol MATCHES "^(weft_|_Z(T[VIS])?N[KRO]*4weft)" OR
+     NOT (declared_${own} OR own STREQUAL "operator"))
+    continue()
+  endif()
+  string(REGEX MATCHALL "weft(::${name})+" words "${signature}")
+  string(REPLACE "::" ";" words "${words}")
+  foreach(word IN LISTS words)
+    if(NOT mentioned_${word})
+      set(symbol "")
+    endif()
+  endforeach()
+  list(APPEND exported ${symbol})
+endforeach()
+list(REMOVE_DUPLICATES exported)
+list(JOIN exported ";\n  " exported)
+file(WRITE "${OUTPUT}" "{\nglobal:\n  ${exported};\nlocal: *;\n};\n")
