@@ -3,6 +3,7 @@ project(weft VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A GPU runtime for WGSL kernels and array expressions")
 
 option(WEFT_CUDA "Build the CUDA back end (its driver is loaded at run time)" ON)
+option(WEFT_HIP "Build the HIP back end (its runtime is loaded at run time)" ON)
 option(WEFT_VULKAN "Build the Vulkan back end (its loader is opened at run time)" ON)
 option(WEFT_D3D12 "Build the Direct3D 12 back end, on Windows (it is loaded at run time)" ON)
 option(WEFT_METAL "Build the Metal back end, on macOS with metal-cpp (WEFT_METAL_CPP)" ON)

@@ -19,11 +19,12 @@ namespace {
 Target target_named(const std::string& name) {
   if (name == "spirv") return Target::spirv;
   if (name == "cuda") return Target::cuda;
+  if (name == "hip") return Target::hip;
   if (name == "opencl") return Target::opencl;
   if (name == "msl") return Target::msl;
   if (name == "ir") return Target::ir;
   fail(ErrorCode::unsupported,
-       "the target '{}' is not built in yet, only spirv, cuda, opencl, msl and ir", name);
+       "the target '{}' is not built in yet, only spirv, cuda, hip, opencl, msl and ir", name);
 }
 
 void report_time(const std::function<void()>& translate) {

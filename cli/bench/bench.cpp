@@ -27,9 +27,24 @@ void tell(const std::string& line) { std::fputs((line + '\n').c_str(), stderr); 
 
 constexpr const char* on_cuda = "Weft on CUDA";
 
+/// On OpenCL only users' kernels have a target, and jobs are left to the other back ends.
+std::vector<Row> opencl_rows(const Sizes& sizes) {
+  std::vector<Row> rows;
+  for (const auto& group : {array_rows(sizes), statistics_rows(sizes), scan_rows(sizes),
+                            kernel_rows(sizes), std::vector{mandelbrot_row(sizes)}}) {
+    rows.insert(rows.end(), group.begin(), group.end());
+  }
+  for (Row& row : rows) {
+    const bool is_kernel = row.name.starts_with("kernel ");
+    row.target = is_kernel ? Target{.rivals = {"OpenCL C"}, .speed = 0.9} : Target{};
+  }
+  return rows;
+}
+
 /// Every row but the copy. Those on Vulkan and on the CPU have their own targets.
 std::vector<Row> rows_for(const AdapterInfo& device, const Sizes& sizes) {
   const Backend backend = device.backend;
+  if (backend == Backend::opencl) return opencl_rows(sizes);
   const bool vulkan = backend == Backend::vulkan;
   std::vector<Row> rows = array_rows(sizes);
   for (Row& row : rows) {

@@ -114,12 +114,17 @@ Target target_for(const Row& row) {
 
 }  // namespace
 
+Row mandelbrot_row(const Sizes& sizes) {
+  const std::uint64_t side = 2 * sizes.matrix_side;
+  return {.name = formatted("kernel mandelbrot {}^2", side),
+          .work = formatted("mandelbrot:{}", side),
+          .measure = [side](Workload& workload) { return mandelbrot(workload, side); }};
+}
+
 std::vector<Row> cpu_rows(std::vector<Row> shared, const Sizes& sizes) {
-  const std::uint64_t count = sizes.elements(), side = 2 * sizes.matrix_side;
+  const std::uint64_t count = sizes.elements();
   std::vector<Row> rows = std::move(shared);
-  rows.push_back({.name = formatted("kernel mandelbrot {}^2", side),
-                  .work = formatted("mandelbrot:{}", side),
-                  .measure = [side](Workload& workload) { return mandelbrot(workload, side); }});
+  rows.push_back(mandelbrot_row(sizes));
   rows.push_back({.name = "reduce sum of the chain " + sizes.elements_text(),
                   .work = formatted("chain_sum:{}", count),
                   .bytes = 2 * count * sizeof(float),

@@ -8,6 +8,9 @@
 
 namespace weft::benchmark {
 
+/// A kernel whose invocations loop for different times.
+Row mandelbrot_row(const Sizes& sizes);
+
 /// The rows for the `cpu` device: those of `shared` with its own targets, and then its own.
 std::vector<Row> cpu_rows(std::vector<Row> shared, const Sizes& sizes);
 

@@ -26,6 +26,9 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
     return {{"raw Vulkan", "vulkan_peer", {"relay", "draws"}},
             {"wgpu-native", "wgpu_peer", {"relay", "draws"}}};
   }
+  const std::vector<std::string_view> kernels{"nbody", "matmul", "stencil", "histogram",
+                                              "mandelbrot"};
+  if (backend == Backend::opencl) return {{"opencl", "opencl_peer.py", kernels}};
   if (backend == Backend::cpu) {
     const std::vector<std::string_view> all{"add",      "chain",    "chain_sum",  "sum",
                                             "distance", "row_sums", "column_sums"};
@@ -37,7 +40,7 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
             {"torch", "cpu_peers.py", all},
             {"numpy", "product_peers.py", {"product_f32", "product_f64"}},
             {"numpy.fft", "signal_peers.py", {"fft", "fft_c128", "fft_f64"}},
-            {"pocl", "pocl_peer.py", {"nbody", "matmul", "stencil", "histogram", "mandelbrot"}}};
+            {"pocl", "opencl_peer.py", kernels}};
   }
   const std::vector<std::string_view> arrays{"add",         "chain",     "distance", "row_sums",
                                              "column_sums", "logsumexp", "softmax",  "argmax"};
@@ -84,8 +87,8 @@ CommandResult run_peer(const PeerProgram& peer, const AdapterInfo& device,
   if (python) {
     command.arguments = {environment("WEFT_BENCH_PYTHON").value_or("python3"), *path, peer.name};
   }
-  command.arguments.push_back(
-      device.backend == Backend::vulkan ? device.name : device.id.substr(device.id.find(':') + 1));
+  const bool by_name = device.backend == Backend::vulkan || device.backend == Backend::opencl;
+  command.arguments.push_back(by_name ? device.name : device.id.substr(device.id.find(':') + 1));
   for (const Result* result : asked) {
     if (command.arguments.back() != result->row.work) command.arguments.push_back(result->row.work);
   }

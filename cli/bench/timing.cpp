@@ -22,7 +22,11 @@ double median(std::vector<double> samples) {
 }
 
 bool is_trial(const AdapterInfo& device) {
-  if (device.kind != DeviceKind::cpu) return device.kind == DeviceKind::software;
+  if (device.kind == DeviceKind::software) {
+    // PoCL has a peer and a target.
+    return device.backend != Backend::opencl || environment("WEFT_BENCH_SMALL");
+  }
+  if (device.kind != DeviceKind::cpu) return false;
   return environment("WEFT_BENCH_SMALL") || !detail::cpu_is_compiled();
 }
 

@@ -46,6 +46,9 @@ Sizes sizes_for(const AdapterInfo& device) {
   if (device.kind == DeviceKind::cpu) {
     return {.side = 8192, .bodies = 16384, .matrix_side = 1024, .dispatches = 20'000};
   }
+  if (device.kind == DeviceKind::software) {
+    return {.side = 4096, .bodies = 4096, .matrix_side = 512, .dispatches = 2000};
+  }
   const std::uint64_t side = device.memory_bytes >> 30 >= 6 ? 16384 : 4096;
   return {.side = side, .bodies = side * 8, .matrix_side = side / 4, .dispatches = 20'000};
 }

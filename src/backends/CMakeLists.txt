@@ -1,7 +1,11 @@
 add_subdirectory(check)
 add_subdirectory(cpu)
-if(WEFT_CUDA)
+# HIP runs on CUDA's streams, graphs and memory.
+if(WEFT_CUDA OR WEFT_HIP)
   add_subdirectory(cuda)
+endif()
+if(WEFT_HIP)
+  add_subdirectory(hip)
 endif()
 if(WEFT_METAL AND APPLE)
   add_subdirectory(metal)

@@ -98,13 +98,14 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
   const std::unique_ptr<ir::Module> module = translate_source(whole, options);
   // This also refuses types too intricate for the passes to take apart.
   Reflection reflection = reflect(*module);
-  if (target == Target::cuda || target == Target::opencl) {
+  if (target == Target::cuda || target == Target::hip || target == Target::opencl) {
     if (reflection.stage != ShaderStage::compute) {
-      fail_at(
-          module->source, module->entry().location,
-          formatted("'{}' is a {} shader, so it compiles to SPIR-V but not to {}", reflection.entry,
-                    ir::name_of(reflection.stage), target == Target::cuda ? "CUDA" : "OpenCL"),
-          ErrorCode::unsupported);
+      const char* const kernel_language = target == Target::hip ? "HIP" : "CUDA";
+      fail_at(module->source, module->entry().location,
+              formatted("'{}' is a {} shader, so it compiles to SPIR-V but not to {}",
+                        reflection.entry, ir::name_of(reflection.stage),
+                        target == Target::opencl ? "OpenCL" : kernel_language),
+              ErrorCode::unsupported);
     }
     passes::lower_textures(*module);
     expand_declared_tables(*module, reflection);
@@ -120,6 +121,11 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
     case Target::cuda:
       lower(emit::cuda_tile_target(exported_architecture, options.fast_math));
       return emit::cuda(*module, {.in_buffer = in_buffers(reflection, cuda_value_bytes)}).text;
+    case Target::hip:
+      lower({.lanes = emit::cuda_warp_size});
+      return emit::cuda(*module,
+                        {.in_buffer = in_buffers(reflection, cuda_value_bytes), .hip = true})
+          .text;
     case Target::opencl:
       return emit::opencl(*module, {.unchecked = options.unchecked,
                                     .in_buffer = in_buffers(reflection, opencl_value_bytes)})

@@ -1,9 +1,11 @@
 weft_layer(device ON backends/cpu
-           IF_BUILT backends/cuda backends/d3d12 backends/metal backends/vulkan backends/opencl)
+           IF_BUILT backends/cuda backends/hip backends/d3d12 backends/metal backends/vulkan
+                    backends/opencl)
 target_compile_definitions(weft_device PRIVATE WEFT_WITH_CUDA=$<BOOL:${WEFT_CUDA}>
                                                WEFT_WITH_VULKAN=$<BOOL:${WEFT_VULKAN}>)
 set_property(SOURCE registry.cpp APPEND PROPERTY
              COMPILE_DEFINITIONS WEFT_WITH_OPENCL=$<TARGET_EXISTS:weft_backends_opencl>
+                                 WEFT_WITH_HIP=$<TARGET_EXISTS:weft_backends_hip>
                                  WEFT_WITH_METAL=$<TARGET_EXISTS:weft_backends_metal>
                                  WEFT_WITH_D3D12=$<TARGET_EXISTS:weft_backends_d3d12>)
 

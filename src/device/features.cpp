@@ -42,8 +42,9 @@ void require_supported(const Reflection& kernel, const AdapterInfo& adapter) {
   }
   if (const std::string missing = missing_features(kernel.features, adapter.features);
       !missing.empty()) {
-    fail(ErrorCode::unsupported, "kernel '{}' needs {}, which {} lacks", kernel.entry, missing,
-         adapter.id);
+    throw MissingFeature(
+        formatted("kernel '{}' needs {}, which {} lacks", kernel.entry, missing, adapter.id),
+        missing);
   }
   const auto require_within = [&](std::uint64_t value, std::uint64_t limit, std::string_view what) {
     if (value <= limit) return;

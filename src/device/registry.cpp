@@ -22,6 +22,9 @@
 #if WEFT_WITH_D3D12
 #include "backends/d3d12/driver.hpp"
 #endif
+#if WEFT_WITH_HIP
+#include "backends/hip/driver.hpp"
+#endif
 #if WEFT_WITH_METAL
 #include "backends/metal/driver.hpp"
 #endif
@@ -47,6 +50,9 @@ constexpr auto backend_names = std::to_array<std::string_view>(
 std::unique_ptr<hal::Driver> make_driver(Backend backend) {
 #if WEFT_WITH_CUDA
   if (backend == Backend::cuda) return cuda::make_driver();
+#endif
+#if WEFT_WITH_HIP
+  if (backend == Backend::hip) return hip::make_driver();
 #endif
 #if WEFT_WITH_METAL
   if (backend == Backend::metal) return metal::make_driver();
@@ -160,7 +166,7 @@ Device open_auto() {
 
 /// Whether the back end's drivers destroy their globals at exit, and crash if called afterwards.
 bool ends_at_exit(Backend backend) {
-  return backend == Backend::vulkan || backend == Backend::opencl;
+  return backend == Backend::hip || backend == Backend::vulkan || backend == Backend::opencl;
 }
 
 /// Makes every later use of a device a `device_lost` error.

@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "base/thread_limit.hpp"
+#include "device/notice.hpp"
 #include "jobs/ledger.hpp"
 #include "weft/threads.hpp"
 
@@ -238,7 +239,16 @@ class Run {
 
 JobSummary run(const ExecutorConfig& config, std::span<Station> stations, const detail::Flow& flow,
                std::shared_ptr<const Part> whole, const JobControl& control) {
-  return Run(config, stations, flow, seats_of(config, stations)).go(std::move(whole), control);
+  JobSummary summary =
+      Run(config, stations, flow, seats_of(config, stations)).go(std::move(whole), control);
+  // Unlike other failures, this one will come again with every run.
+  const auto refusal =
+      std::ranges::find(summary.fallbacks, ErrorCode::unsupported, &Fallback::code);
+  if (refusal != summary.fallbacks.end()) {
+    detail::notify(
+        formatted("job '{}' ran without {}: {}", summary.label, refusal->device, refusal->cause));
+  }
+  return summary;
 }
 
 }  // namespace weft::jobs

@@ -7,6 +7,11 @@
 #include <string>
 #include <vector>
 
+#include "backends/check/device.hpp"
+#include "device/automatic.hpp"
+#include "device/device_state.hpp"
+#include "support/errors.hpp"
+#include "weft/notice.hpp"
 #include "weft/ops.hpp"
 #include "weft/placement.hpp"
 
@@ -50,12 +55,60 @@ class Automatic : public testing::Test {
 
   static Array halves(std::size_t count) { return Array(std::vector<float>(count, 0.5F)); }
 
-  const Device cpu = open_device("cpu"), gpu = open_device("check");
+  Device cpu = open_device("cpu"), gpu = open_device("check");
   bool open = true;
   int measurements = 0;
   Link link{.upload_rate = 5e9, .readback_rate = 5e9, .latency = 15e-6};
   std::string reason;
 };
+
+// A GPU that has neither f64 nor f16.
+class AutomaticWithLess : public Automatic {
+ protected:
+  void SetUp() override {
+    AdapterInfo info = gpu.info();
+    info.id = testing::UnitTest::GetInstance()->current_test_info()->name();
+    info.features.f64 = info.features.f16 = false;
+    gpu = detail::adopt_device(info, std::make_unique<check::Device>(interpreter::Options{}));
+    set_default_device(gpu);
+    x = (halves(100) + 1).eval();
+    Automatic::SetUp();
+    set_notice_handler([this](std::string_view text) { notices.emplace_back(text); });
+  }
+  void TearDown() override {
+    set_notice_handler({});
+    Automatic::TearDown();
+  }
+
+  Array x;  ///< It lies on the GPU.
+  std::vector<std::string> notices;
+};
+
+TEST_F(AutomaticWithLess, WorkThatTheGpuCannotDoGoesToTheCpuWithOneNotice) {
+  detail::make_default_automatic();
+  const Array other = copy(x).eval(), third = copy(x).eval();
+  ASSERT_EQ(third.device(), gpu);
+  EXPECT_EQ(sum(astype(x, DType::f64) + 0x1p-40).item<double>(), 150 + 100 * 0x1p-40);
+  other[0].assign(astype(third[1], DType::f64) * 2);
+  EXPECT_EQ(sum(other).item<float>(), 151.5F);
+  EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("lacks f64, so arrays that need it use")));
+}
+
+TEST_F(AutomaticWithLess, AnyFeatureCounts) {
+  detail::make_default_automatic();
+  EXPECT_EQ(astype(astype(x, DType::f16), DType::f32).to_vector<float>(), std::vector(100, 1.5F));
+  EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("lacks f16")));
+}
+
+TEST_F(AutomaticWithLess, ADeviceThatWasAskedForIsNotReplaced) {
+  EXPECT_TRUE(
+      test::fails(ErrorCode::unsupported, {"needs f64"}, [&] { astype(x, DType::f64).eval(); }));
+  detail::make_default_automatic();
+  x.pin(gpu);
+  EXPECT_TRUE(
+      test::fails(ErrorCode::unsupported, {"needs f64"}, [&] { astype(x, DType::f64).eval(); }));
+  EXPECT_THAT(notices, testing::IsEmpty());
+}
 
 TEST_F(Automatic, SmallWorkNeverTouchesTheGpu) {
   Array x = halves(100);

@@ -3,6 +3,7 @@
 
 #include "backends/cuda/api.hpp"
 #include "support/errors.hpp"
+#include "support/signatures.hpp"
 
 #ifdef WEFT_CUDA_STUB
 #include <cudaTypedefs.h>
@@ -18,18 +19,7 @@ TEST(CudaApi, AMissingDriverIsAnErrorThatNamesIt) {
 
 #ifdef WEFT_CUDA_STUB
 
-/// How a parameter is passed: its size, and for a pointer the size of a scalar that it points at.
-template <class T>
-constexpr std::size_t passing() {
-  using Target = std::remove_pointer_t<T>;
-  if constexpr (std::is_pointer_v<T> && std::is_scalar_v<Target>) return 100 + sizeof(Target);
-  return std::is_pointer_v<T> ? 100 : sizeof(T);
-}
-
-template <class Result, class... Parameters>
-std::vector<std::size_t> shape(Result (* /*function*/)(Parameters...)) {
-  return {passing<Result>(), passing<Parameters>()...};
-}
+using test::shape;
 
 TEST(CudaApi, FunctionsHaveTheToolkitsParameters) {
   const Api api{};

@@ -238,6 +238,24 @@ TEST_F(Jobs, AnItemLargerThanTheBudgetGoesToTheCpuOrIsNamed) {
   EXPECT_TRUE(fails(ErrorCode::out_of_memory, {"item 37", "budget"}, [&] { run(job); }));
 }
 
+TEST_F(Jobs, AKernelThatNeedsWhatTheGpuLacksRunsOnTheCpuAndSaysSo) {
+  AdapterInfo info = config.devices[0].info();
+  info.features.f64 = false;
+  config.devices[0] = detail::adopt_device(info, std::make_unique<RiggedDriver>(rig));
+  std::vector<std::string> notices;
+  set_notice_handler([&](std::string_view notice) { notices.emplace_back(notice); });
+  const auto report = Executor(config).map<double>({R"(enable f64;
+    var<storage, read> input: array<f64>;
+    var<storage, read_write> output: array<f64>;
+    @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
+      if id.x < arrayLength(&output) { output[id.x] = input[id.x] + 1; }
+    })"},
+                                                   std::vector{0x1p-40});
+  set_notice_handler({});
+  EXPECT_EQ(report.outputs, std::vector{1 + 0x1p-40});
+  EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("needs f64, which rig:0 lacks")));
+}
+
 TEST_F(Jobs, WhatNoDeviceCanRunIsAnError) {
   Triple job(100);
   job.source = "fn main( {";

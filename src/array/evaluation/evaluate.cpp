@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "array/choice/automatic.hpp"
+#include "array/evaluation/fallback.hpp"
 #include "array/evaluation/launch.hpp"
 #include "array/evaluation/placement.hpp"
 #include "array/graph/primitive.hpp"
@@ -138,11 +139,9 @@ void keep_result(Storage& storage, RawBuffer buffer, const Device& device) {
 }
 
 // Runs the task in its producer's kernel, unless the producer declines.
-bool run_as_epilogue(const Task& task) {
+bool run_as_epilogue(const Task& task, const Program& needs, const Device& device) {
   Storage& storage = *task.storage;
   const Operation& producer = *task.program->leaves[*task.producer].storage->operation;
-  const Program needs = needs_of(task);
-  const Device device = device_or_default(needs, task.preferred);
   move_leaves(needs, device);
   RawBuffer buffer = allocate_for(storage, device);
   const Epilogue epilogue = make_epilogue(device, *task.program, *task.producer, storage);
@@ -151,11 +150,16 @@ bool run_as_epilogue(const Task& task) {
   return true;
 }
 
+bool run_as_epilogue(const Task& task) {
+  const Program needs = needs_of(task);
+  bool ran = false;
+  where_able(needs, *task.storage, device_or_default(needs, task.preferred),
+             [&](const Device& device) { ran = run_as_epilogue(task, needs, device); });
+  return ran;
+}
+
 // The storage changes only once the work is queued, so after an error it is still pending.
-void run(const Task& task) {
-  Storage& storage = *task.storage;
-  const Program& program = *task.program;
-  const Device device = device_or_default(program, task.preferred);
+void run(const Program& program, Storage& storage, const Device& device) {
   if (streaming::is_needed(program, storage, device)) {
     return streaming::evaluate(program, storage, device);
   }
@@ -169,6 +173,12 @@ void run(const Task& task) {
     launch_map(device, program, storage, buffer, {0, dense_strides(program.shape)});
   }
   keep_result(storage, std::move(buffer), device);
+}
+
+void run(const Task& task) {
+  const Program& program = *task.program;
+  where_able(program, *task.storage, device_or_default(program, task.preferred),
+             [&](const Device& device) { run(program, *task.storage, device); });
 }
 
 void run_all(std::vector<Task> stack) {

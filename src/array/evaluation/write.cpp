@@ -6,6 +6,7 @@
 
 #include "array/choice/automatic.hpp"
 #include "array/evaluation/evaluate.hpp"
+#include "array/evaluation/fallback.hpp"
 #include "array/evaluation/launch.hpp"
 #include "array/evaluation/placement.hpp"
 #include "array/graph/elementwise.hpp"
@@ -35,15 +36,19 @@ Program program_for(const View& target, const View& value) {
   return fuse(target.shape, value.storage, broadcast_walk(value.shape, value.walk, target.shape));
 }
 
-// Brings `target` and the leaves of `program`, none of them pending, to one device.
-Device gather_on_device(std::string_view operation, const Program& program, Storage& target,
-                        const Device& preferred) {
+// Brings `target` and the leaves of `program`, none of them pending, to one device, and calls
+// `launch` with it.
+template <class Launch>
+void on_one_device(std::string_view operation, const Program& program, Storage& target,
+                   const Device& preferred, const Launch& launch) {
   Device device = device_for(program, preferred);
   if (!device) device = default_device();
   require_free_for(operation, target, device);
-  move_to(target, device);
-  move_leaves(program, device);
-  return device;
+  where_able(program, target, device, [&](const Device& able) {
+    move_to(target, able);
+    move_leaves(program, able);
+    launch(able);
+  });
 }
 
 // No expression but `value` reads the elements of `target` any more.
@@ -65,8 +70,9 @@ void write(std::string_view operation, const View& target, const Array& value) {
     evaluate(view_of(operation, snapshot).storage, home());
     program = program_for(target, view_of(operation, snapshot));
   }
-  const Device device = gather_on_device(operation, program, storage, home());
-  launch_map(device, program, storage, storage.buffer, target.walk);
+  on_one_device(operation, program, storage, home(), [&](const Device& device) {
+    launch_map(device, program, storage, storage.buffer, target.walk);
+  });
 }
 
 void require_shape(std::string_view operation, const Shape& value, const Shape& target) {
@@ -145,7 +151,8 @@ void scatter_into(std::string_view operation, Function function, const Array& ta
   const Program program = fuse(entries.shape, entries.storage, entries.walk);
   evaluate_leaves(program, device_for(program, home()));
   evaluate(view.storage, device_for(program, chosen));
-  launch_scatter(gather_on_device(operation, program, storage, home()), program, storage);
+  on_one_device(operation, program, storage, home(),
+                [&](const Device& device) { launch_scatter(device, program, storage); });
 }
 
 void update(const Array& target, Function function, const Operand& value) {

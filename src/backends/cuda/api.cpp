@@ -28,7 +28,7 @@ void Api::throw_error(Result result, const char* action) const {
   const char* text = nullptr;
   error_name(result, &name);
   error_text(result, &text);
-  fail(code_of(result), "CUDA failed to {}: {} ({})", action,
+  fail(code_of(result), "{} failed to {}: {} ({})", family, action,
        text != nullptr ? text : "unknown error",
        name != nullptr ? name : formatted("error {}", result));
 }

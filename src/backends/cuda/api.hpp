@@ -5,7 +5,8 @@
 #include <string>
 
 // The part of the CUDA driver API that Weft calls, declared here so that a build needs no CUDA.
-// A test holds it against the real header.
+// A test holds it against the real header. HIP's back end fills in the same table, and so shares
+// all that calls through it.
 
 namespace weft::cuda {
 
@@ -59,6 +60,9 @@ struct Launch {
 
 /// The driver's entry points.
 struct Api {
+  const char* family = "CUDA";   ///< For messages.
+  const char* backend = "cuda";  ///< As in a device's id.
+
   Result (*init)(unsigned flags);
   Result (*version)(int* version);
   Result (*error_name)(Result result, const char** name);
@@ -99,6 +103,7 @@ struct Api {
   Result (*module_load)(ModuleHandle* module, const void* image);
   Result (*module_unload)(ModuleHandle module);
   Result (*module_function)(FunctionHandle* function, ModuleHandle module, const char* name);
+  /// Only for dynamic workgroup memory, which HIP's kernels do not have.
   Result (*function_set)(FunctionHandle function, int attribute, int value);
   Result (*launch)(FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,

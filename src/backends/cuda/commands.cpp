@@ -91,7 +91,8 @@ void Recording::dispatch(const hal::Dispatch& dispatch) {
   std::size_t count = 0;
   api.check(api.capture_info(capture_.handle(), &status, nullptr, nullptr, &last, &count),
             "add to a graph");
-  if (count != 1) fail(ErrorCode::internal, "a CUDA graph ends in {} nodes, not one", count);
+  if (count != 1)
+    fail(ErrorCode::internal, "a {} graph ends in {} nodes, not one", api.family, count);
   nodes_.push_back(*last);
 }
 

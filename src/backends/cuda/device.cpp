@@ -1,9 +1,6 @@
 #include "backends/cuda/device.hpp"
 
-#include <utility>
-
 #include "backends/cuda/channel.hpp"
-#include "backends/cuda/native.hpp"
 #include "base/format.hpp"
 
 namespace weft::cuda {
@@ -21,17 +18,8 @@ StreamHandle handle_of(hal::Stream stream) {
 
 }  // namespace
 
-Device::Device(const Api& api, Nvrtc nvrtc, int device, int architecture)
-    : context_(primary_context(api, device)),
-      nvrtc_(std::move(nvrtc)),
-      device_(device),
-      architecture_(architecture) {}
-
-hal::Traits Device::traits() const {
-  return {.has_variants = true,
-          .argument_bytes = 4096,
-          .code_identity = formatted("cuda sm_{} {}", architecture_, nvrtc_.identity())};
-}
+Device::Device(const Api& api, int device)
+    : context_(primary_context(api, device)), device_(device) {}
 
 NativeHandles Device::native() const {
   return {.device = static_cast<std::uintptr_t>(device_),
@@ -63,16 +51,8 @@ void Device::free(Memory memory, const hal::Allocation& allocation) {
   }
 }
 
-hal::Compiled Device::compile(std::unique_ptr<ir::Module> module,
-                              const hal::ProgramOptions& options) {
-  const Code code = cuda::compile(nvrtc_, *module, options, architecture_);
+hal::Compiled Device::compiled(const Code& code) const {
   return {.program = std::make_unique<Program>(context_, code), .code = code.to_bytes()};
-}
-
-hal::Compiled Device::compile_native(const hal::NativeCode& native) {
-  const std::optional<Code> code = cuda::compile_native(nvrtc_, native, architecture_);
-  if (!code) return {};
-  return {.program = std::make_unique<Program>(context_, *code), .code = code->to_bytes()};
 }
 
 std::unique_ptr<hal::Program> Device::load(std::string_view code) {
@@ -117,8 +97,8 @@ void Device::require_own(std::uint64_t address, std::uint64_t size) {
     const Result result = context_.api.pointer_attribute(&owner, pointer_device, end);
     if (result != error_invalid_value) context_.api.check(result, "describe an address");
     if (owner != device_) {
-      fail(ErrorCode::invalid_argument, "cannot import {} bytes at {:#x}: they are not on cuda:{}",
-           size, address, device_);
+      fail(ErrorCode::invalid_argument, "cannot import {} bytes at {:#x}: they are not on {}:{}",
+           size, address, context_.api.backend, device_);
     }
   }
 }

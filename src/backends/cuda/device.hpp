@@ -2,7 +2,7 @@
 
 #include "backends/cuda/api.hpp"
 #include "backends/cuda/commands.hpp"
-#include "backends/cuda/nvrtc.hpp"
+#include "backends/cuda/program.hpp"
 #include "backends/cuda/timeline.hpp"
 #include "hal/channel.hpp"
 #include "hal/device.hpp"
@@ -10,19 +10,16 @@
 
 namespace weft::cuda {
 
-/// One GPU, with a stream in its primary context. An allocation's handle is its address.
-class Device final : public hal::Device, public hal::Streaming, public hal::Sharing {
+/// One GPU, with a stream in its primary context. An allocation's handle is its address. The
+/// compiler is left to a derived class.
+class Device : public hal::Device, public hal::Streaming, public hal::Sharing {
  public:
-  /// `device` is a `CUdevice`, and `architecture` is 90 for sm_90.
-  Device(const Api& api, Nvrtc nvrtc, int device, int architecture);
+  /// `device` is a `CUdevice`.
+  Device(const Api& api, int device);
 
-  hal::Traits traits() const override;
   NativeHandles native() const override;
   std::optional<hal::Allocation> allocate(Memory memory, std::uint64_t size) override;
   void free(Memory memory, const hal::Allocation& allocation) override;
-  hal::Compiled compile(std::unique_ptr<ir::Module> module,
-                        const hal::ProgramOptions& options) override;
-  hal::Compiled compile_native(const hal::NativeCode& native) override;
   std::unique_ptr<hal::Program> load(std::string_view code) override;
   hal::Encoder& queue() override { return queue_; }
   std::unique_ptr<hal::Recording> record() override;
@@ -39,14 +36,16 @@ class Device final : public hal::Device, public hal::Streaming, public hal::Shar
   void lead(hal::Stream stream) override;
   void wait_for_all_streams() override;
 
+ protected:
+  /// Loads fresh code.
+  hal::Compiled compiled(const Code& code) const;
+
  private:
   /// Makes later commands in `second` wait for what is in `first`.
   void order(StreamHandle first, StreamHandle second);
 
   Context context_;
-  Nvrtc nvrtc_;
   int device_;
-  int architecture_;
   Stream queue_{context_};
   Stream capture_{context_};
   Stream ahead_{context_};

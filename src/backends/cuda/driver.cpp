@@ -2,8 +2,10 @@
 
 #include <array>
 #include <thread>
+#include <utility>
 
 #include "backends/cuda/device.hpp"
+#include "backends/cuda/native.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "base/format.hpp"
 #include "base/process.hpp"
@@ -23,6 +25,33 @@ int start(const Api& api) {
   }
   return version;
 }
+
+class NvidiaDevice final : public Device {
+ public:
+  /// `architecture` is 90 for sm_90.
+  NvidiaDevice(const Api& api, Nvrtc nvrtc, int device, int architecture)
+      : Device(api, device), nvrtc_(std::move(nvrtc)), architecture_(architecture) {}
+
+  hal::Traits traits() const override {
+    return {.has_variants = true,
+            .argument_bytes = 4096,
+            .code_identity = formatted("cuda sm_{} {}", architecture_, nvrtc_.identity())};
+  }
+
+  hal::Compiled compile(std::unique_ptr<ir::Module> module,
+                        const hal::ProgramOptions& options) override {
+    return compiled(cuda::compile(nvrtc_, *module, options, architecture_));
+  }
+
+  hal::Compiled compile_native(const hal::NativeCode& native) override {
+    const std::optional<Code> code = cuda::compile_native(nvrtc_, native, architecture_);
+    return code ? compiled(*code) : hal::Compiled{};
+  }
+
+ private:
+  Nvrtc nvrtc_;
+  int architecture_;
+};
 
 class Driver final : public hal::Driver {
  public:
@@ -46,7 +75,7 @@ class Driver final : public hal::Driver {
     // does: one that was still inside NVRTC at exit or at a fork would not be safe.
     const std::jthread warming([this] { nvrtc_.warm_up(); });
     const int device = device_at(static_cast<int>(index));
-    return std::make_unique<Device>(api_, nvrtc_, device, architecture_of(device));
+    return std::make_unique<NvidiaDevice>(api_, nvrtc_, device, architecture_of(device));
   }
 
  private:

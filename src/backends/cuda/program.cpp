@@ -1,5 +1,7 @@
 #include "backends/cuda/program.hpp"
 
+#include <utility>
+
 #include "base/bytes.hpp"
 #include "compiler/emit/cuda/cuda.hpp"
 #include "compiler/emit/cuda/tiles.hpp"
@@ -20,9 +22,10 @@ Code Code::from_bytes(std::string_view bytes) {
   return code;
 }
 
-Code translate(ir::Module& module, const hal::ProgramOptions& options, int architecture) {
+Code translate(ir::Module& module, const hal::ProgramOptions& options, Machine machine) {
   const hal::Variant& variant = options.variant;
-  emit::CudaOptions passing{.long_arrays = variant.long_arrays, .aliased = variant.aliased};
+  emit::CudaOptions passing{
+      .long_arrays = variant.long_arrays, .aliased = variant.aliased, .hip = machine.hip};
   for (const ir::Global& global : module.globals) {
     if (global.is_binding())
       passing.in_buffer.push_back(variant.in_buffer(passing.in_buffer.size()));
@@ -30,13 +33,19 @@ Code translate(ir::Module& module, const hal::ProgramOptions& options, int archi
   passes::lower(module, {.long_arrays = variant.long_arrays,
                          .split_grid = variant.split_grid,
                          .unchecked = options.unchecked,
-                         .subgroup_size = emit::cuda_warp_size,
-                         .tiles = emit::cuda_tile_target(architecture, options.fast_math)});
+                         .subgroup_size = machine.subgroup_size,
+                         .tiles = std::move(machine.tiles)});
   const emit::CudaSource source = emit::cuda(module, passing);
   return {.block = module.workgroup_size,
           .dynamic_shared_bytes = static_cast<std::uint32_t>(source.dynamic_shared_bytes),
           .entry = source.entry,
           .image = source.text};
+}
+
+Code translate(ir::Module& module, const hal::ProgramOptions& options, int architecture) {
+  return translate(module, options,
+                   {.subgroup_size = emit::cuda_warp_size,
+                    .tiles = emit::cuda_tile_target(architecture, options.fast_math)});
 }
 
 Code compile(const Nvrtc& nvrtc, ir::Module& module, const hal::ProgramOptions& options,

@@ -8,6 +8,7 @@
 #include "backends/cuda/api.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "compiler/ir/module.hpp"
+#include "compiler/passes/tiles.hpp"
 #include "hal/program.hpp"
 
 namespace weft::cuda {
@@ -17,13 +18,23 @@ struct Code {
   std::array<std::uint32_t, 3> block{};
   std::uint32_t dynamic_shared_bytes = 0;
   std::string entry;
-  std::string image;          ///< A cubin, or PTX.
+  std::string image;          ///< A cubin, PTX, or AMD's code object.
   bool takes_lengths = true;  ///< Whether a runtime-sized array's length follows its pointer.
 
   /// One string that `from_bytes` reads.
   std::string to_bytes() const;
   static Code from_bytes(std::string_view bytes);
 };
+
+/// What a GPU's code is written for.
+struct Machine {
+  bool hip = false;
+  std::uint32_t subgroup_size = 0;
+  passes::TileTarget tiles;
+};
+
+/// Lowers a front end's module. The image is its source text.
+Code translate(ir::Module& module, const hal::ProgramOptions& options, Machine machine);
 
 /// `compile` without its last step: the image is CUDA C++.
 Code translate(ir::Module& module, const hal::ProgramOptions& options, int architecture);

@@ -34,10 +34,18 @@ constexpr Failure failures[] = {
     {CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, ErrorCode::device_lost, "a command failed"},
 };
 
+Library open_loader() {
+#ifdef __linux__
+  // Tools such as Oclgrind preload their own, which must not be mixed with the system's.
+  if (Library program(""); program.find("clGetPlatformIDs") != nullptr) return program;
+#endif
+  return Library(loader_name);
+}
+
 }  // namespace
 
 Api load_api() {
-  const Library loader(loader_name);
+  const Library loader = open_loader();
   Api api;
 #define WEFT_BIND(name) loader.bind(api.name, #name);
   WEFT_OPENCL_FUNCTIONS(WEFT_BIND)

@@ -30,6 +30,7 @@ Code translate(ir::Module& module, const hal::ProgramOptions& options, const Ada
                           .unchecked = options.unchecked,
                           .aliased = variant.aliased,
                           .offsets = true,
+                          .portable_math = !options.fast_math,
                           .subgroup_size = device.subgroup_size};
   for (const ir::Global& global : module.globals) {
     if (global.is_binding()) how.in_buffer.push_back(variant.in_buffer(how.in_buffer.size()));

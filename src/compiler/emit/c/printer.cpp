@@ -1,9 +1,11 @@
 #include "compiler/emit/c/printer.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 
 #include "base/format.hpp"
+#include "compiler/emit/c/loop_clauses.hpp"
 
 namespace weft::emit {
 
@@ -118,8 +120,11 @@ void Printer::close() {
   line("}");
 }
 
-void Printer::print(const Block& block) {
-  for (const Node* node : block) {
+void Printer::print(const Block& block) { print(block, block); }
+
+// `nodes` are all or some of `block`'s.
+void Printer::print(const Block& nodes, const Block& block) {
+  for (const Node* node : nodes) {
     locate(node->location);
     if (print_instead(*node)) continue;
     if (node->op == Op::variable) {
@@ -140,14 +145,21 @@ void Printer::print_variable(const Node& node) {
   line(formatted("{} {} = {};", type, texts_[node.id], bare(initial)));
 }
 
-void Printer::print_value(const Node& node, const Block& block) {
+std::string Printer::expression(const Node& node) {
   std::vector<std::string> operands;
   operands.reserve(node.operands.size());
   for (const Node* operand : node.operands) operands.push_back(text_of(*operand));
-  std::string text = node.op == Op::load ? loaded(node, operands[0])
-                     : node.op == Op::store
-                         ? formatted("{} = {}", bare(operands[0]), bare(operands[1]))
-                         : operation(node, operands);
+  if (node.op == Op::load) return loaded(node, operands[0]);
+  return node.op == Op::store ? formatted("{} = {}", bare(operands[0]), bare(operands[1]))
+                              : operation(node, operands);
+}
+
+void Printer::define_in_place(const Block& nodes) {
+  for (const Node* node : nodes) define(*node, expression(*node));
+}
+
+void Printer::print_value(const Node& node, const Block& block) {
+  std::string text = expression(node);
   const Uses uses = uses_[node.id];
   const std::string guard = node.guard != nullptr ? text_of(*node.guard) : "";
   if (node.type->is(Type::Kind::none) || (uses.count == 0 && !is_pure(node.op))) {
@@ -197,14 +209,27 @@ void Printer::print_if(const Node& node) {
 
 // The body has braces of its own, so that a jump to the continuing part passes no declaration.
 void Printer::print_loop(const Node& node) {
-  const bool has_continuing = !node.blocks[1].empty();
+  const bool has_step = style_.loop_clauses && has_simple_step(node);
+  const bool has_continuing = !node.blocks[1].empty() && !has_step;
   if (has_continuing && !style_.has_goto && continues(node.blocks[0])) {
     return print_rotated_loop(node);
   }
-  loops_.push_back({&node});
-  open("for (;;)");
+  std::string condition, step;
+  const std::optional<LoopTest> test = style_.loop_clauses ? find_loop_test(node) : std::nullopt;
+  if (test) {
+    define_in_place(test->steps);
+    const std::string value = text_of(*test->condition);
+    condition = test->leaves_if ? " !" + value : formatted(" {}", bare(value));
+  }
+  if (has_step) {
+    define_in_place(node.blocks[1]);
+    step = " " + text_of(*node.blocks[1].back());
+  }
+  loops_.push_back({&node, has_continuing});
+  open(formatted("for (;{};{})", condition, step));
   if (has_continuing) open("");
-  print_nested(node, 0);
+  enter(node, 0);
+  print(test ? test->rest : node.blocks[0], node.blocks[0]);
   if (has_continuing) {
     close();
     if (loops_.back().jumps_to_label) line(formatted("continuing{}:;", node.id));
@@ -228,7 +253,7 @@ void Printer::print_rotated_loop(const Node& node) {
 
 void Printer::print_continue() {
   Loop& loop = loops_.back();
-  loop.jumps_to_label = style_.has_goto && !loop.node->blocks[1].empty();
+  loop.jumps_to_label = style_.has_goto && loop.has_continuing;
   line(loop.jumps_to_label ? formatted("goto continuing{};", loop.node->id) : "continue;");
 }
 

@@ -14,6 +14,8 @@ namespace weft::emit {
 struct PrinterOptions {
   bool has_goto = true;  ///< If not, a loop's continuing part is printed before its body.
   bool line_directives = true;
+  /// Whether a short test and step go in the head of a loop. `operation` must then print no line.
+  bool loop_clauses = false;
 };
 
 /// Prints the bodies of a lowered module's functions in a C-like language, with `#line` directives
@@ -83,11 +85,15 @@ class Printer {
   };
   struct Loop {
     const ir::Node* node;
+    bool has_continuing = false;  // after the body
     bool jumps_to_label = false;
   };
 
   void count_uses(const ir::Block& block);
   void find_globals(const ir::Function& function);
+  void print(const ir::Block& nodes, const ir::Block& block);
+  std::string expression(const ir::Node& node);
+  void define_in_place(const ir::Block& nodes);
   void print_value(const ir::Node& node, const ir::Block& block);
   void print_variable(const ir::Node& node);
   void print_control(const ir::Node& node);

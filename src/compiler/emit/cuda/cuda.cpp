@@ -24,7 +24,7 @@ class CudaPrinter final : CppPrinter {
   CudaPrinter(const Module& module, const CudaOptions& options)
       : CppPrinter(module, {}, options.long_arrays, cuda_literal),
         options_(options),
-        lanes_(module),
+        lanes_(module, options.hip ? "Lanes" : "u32"),
         tiles_(module) {
     walk(module, [&](const Node& node) {
       const Family family = family_of(node.op);
@@ -38,13 +38,15 @@ class CudaPrinter final : CppPrinter {
     for (const Function* function : module_.functions) {
       if (function == &module_.entry()) continue;
       print_function(*function, "__device__ inline",
-                     lanes_.is_needed_in(*function) ? "u32 lanes" : "");
+                     lanes_.is_needed_in(*function) ? lanes_.declaration() : "");
     }
     const std::uint64_t bytes = workgroup_bytes(module_);
-    const std::uint64_t dynamic_bytes = bytes > max_static_shared_bytes ? bytes : 0;
+    const std::uint64_t dynamic_bytes =
+        bytes > max_static_shared_bytes && !options_.hip ? bytes : 0;
     print_kernel(entry, dynamic_bytes != 0);
     const std::string text = declarations() + tiles_.definitions() + code_;
-    return {cuda_prelude(text) + text, entry, dynamic_bytes};
+    return {options_.hip ? with_hip_prelude(text) : cuda_prelude(text) + text, entry,
+            dynamic_bytes};
   }
 
  private:
@@ -73,8 +75,8 @@ class CudaPrinter final : CppPrinter {
     const std::string declared =
         formatted("{}{}", is_constant ? "const " : "", declared_type(global));
     if (!variable.is_pointer) {
-      return formatted("{}{}{} {}", of_kernel ? "__grid_constant__ " : "", declared,
-                       of_kernel ? "" : "&", variable.name);
+      return formatted("{}{}{} {}", of_kernel && !options_.hip ? "__grid_constant__ " : "",
+                       declared, of_kernel ? "" : "&", variable.name);
     }
     std::string text =
         formatted("{}* {}{}", declared, of_kernel && is_unaliased(global) ? "__restrict__ " : "",
@@ -97,7 +99,9 @@ class CudaPrinter final : CppPrinter {
       if (size > 1) line(formatted("__builtin_assume({} < {}u);", local_id(axis), size));
     }
     declare_globals(has_dynamic_memory);
-    if (lanes_.is_needed_in(module_.entry())) line(formatted("u32 lanes = {};", launched_lanes()));
+    if (lanes_.is_needed_in(module_.entry())) {
+      line(formatted("{} = {};", lanes_.declaration(), launched_lanes()));
+    }
     print(module_.entry().body);
     close();
   }
@@ -125,7 +129,13 @@ class CudaPrinter final : CppPrinter {
   }
 
   std::string local_id(std::size_t axis) const {
-    return module_.workgroup_size[axis] == 1 ? "0u" : formatted("threadIdx.{}", "xyz"[axis]);
+    return module_.workgroup_size[axis] == 1 ? "0u" : coordinate("threadIdx", axis);
+  }
+
+  // HIP has those variables only in its headers.
+  std::string coordinate(std::string_view variable, std::size_t axis) const {
+    return options_.hip ? formatted("{}_{}()", variable, "xyz"[axis])
+                        : formatted("{}.{}", variable, "xyz"[axis]);
   }
 
   std::string local_index() const {
@@ -136,6 +146,9 @@ class CudaPrinter final : CppPrinter {
 
   // The last warp of a workgroup may be short.
   std::string launched_lanes() const {
+    if (options_.hip) {
+      return formatted("launched_lanes({}, {}u)", local_index(), module_.invocations());
+    }
     const std::uint32_t rest = module_.invocations() % warp_size;
     if (rest == 0) return "~0u";
     return formatted("{} < {}u ? ~0u : {:#x}u", local_index(), module_.invocations() - rest,
@@ -143,20 +156,23 @@ class CudaPrinter final : CppPrinter {
   }
 
   std::string builtin_component(const Node& node, std::size_t axis) const {
-    const char letter = "xyz"[axis];
+    const std::string width = options_.hip ? "wavefront" : formatted("{}u", warp_size);
     switch (static_cast<BuiltinValue>(node.literals[0])) {
       case BuiltinValue::local_invocation_id: return local_id(axis);
       case BuiltinValue::local_invocation_index: return local_index();
       case BuiltinValue::global_invocation_id:
-        return formatted("({}(blockIdx.{}) * {}u + {})", name_of(node.type->scalar), letter,
-                         module_.workgroup_size[axis], local_id(axis));
-      case BuiltinValue::workgroup_id: return formatted("blockIdx.{}", letter);
-      case BuiltinValue::num_workgroups: return formatted("gridDim.{}", letter);
+        return formatted("({}({}) * {}u + {})", name_of(node.type->scalar),
+                         coordinate("blockIdx", axis), module_.workgroup_size[axis],
+                         local_id(axis));
+      case BuiltinValue::workgroup_id: return coordinate("blockIdx", axis);
+      case BuiltinValue::num_workgroups: return coordinate("gridDim", axis);
       case BuiltinValue::subgroup_invocation_id:
-        return formatted("({} % {}u)", local_index(), warp_size);
-      case BuiltinValue::subgroup_id: return formatted("({} / {}u)", local_index(), warp_size);
-      case BuiltinValue::subgroup_size: return formatted("{}u", warp_size);
-      default: return formatted("{}u", (module_.invocations() + warp_size - 1) / warp_size);
+        return formatted("({} % {})", local_index(), width);
+      case BuiltinValue::subgroup_id: return formatted("({} / {})", local_index(), width);
+      case BuiltinValue::subgroup_size: return width;
+      default:
+        return options_.hip ? formatted("({}u / wavefront + 1)", module_.invocations() - 1)
+                            : formatted("{}u", (module_.invocations() + warp_size - 1) / warp_size);
     }
   }
 
@@ -201,7 +217,11 @@ class CudaPrinter final : CppPrinter {
       case Family::atomic: return cuda_atomic(node, type_name(*node.type), operands);
       case Family::barrier:
         return tiles_.has_workgroup_products() ? "units::barrier()" : "__syncthreads()";
-      case Family::subgroup: return cuda_subgroup(node.op, first.scalar, operands);
+      case Family::subgroup:
+        if (options_.hip && node.op == Op::subgroup_ballot) {
+          return formatted("ballot(lanes, {})", bare(operands[0]));
+        }
+        return cuda_subgroup(node.op, first.scalar, operands);
       default: break;
     }
     switch (node.op) {

@@ -14,7 +14,7 @@ std::string ask_hardware(const Node& owner) {
 
 }  // namespace
 
-LaneTracker::LaneTracker(const Module& module) {
+LaneTracker::LaneTracker(const Module& module, std::string_view type) : type_(type) {
   for (const Function* function : module.functions) {
     if (!survey(function->body).subgroups) continue;
     functions_.insert(function);
@@ -70,7 +70,7 @@ void LaneTracker::track(const Block& block, bool needed_after) {
 
 std::string LaneTracker::before(const Node& owner, const std::string& operand) const {
   if (!tracked_.contains(&owner)) return {};
-  std::string saved = formatted("const u32 before{} = lanes;", owner.id);
+  std::string saved = formatted("const {} before{} = lanes;", type_, owner.id);
   if (owner.op == Op::loop) return saved;
   if (owner.op == Op::if_) {
     return formatted("{0} lanes = __ballot_sync(lanes, {1}); if (!{1}) lanes ^= before{2};", saved,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -15,7 +16,11 @@ namespace weft::emit {
 /// `Module::uniform_subgroups` the set never changes.
 class LaneTracker {
  public:
-  explicit LaneTracker(const ir::Module& module);
+  /// `type` names an integer with a bit for each invocation.
+  LaneTracker(const ir::Module& module, std::string_view type);
+
+  /// The variable with its type.
+  std::string declaration() const { return std::string(type_) + " lanes"; }
 
   /// Whether `function` has a subgroup operation, itself or through calls, and so takes `lanes`.
   bool is_needed_in(const ir::Function& function) const { return functions_.contains(&function); }
@@ -43,6 +48,7 @@ class LaneTracker {
   Contents survey(const ir::Node& node);
   void track(const ir::Block& block, bool needed_after);
 
+  std::string_view type_;
   std::unordered_set<const ir::Function*> functions_;
   std::unordered_map<const ir::Node*, Contents> contents_;
   std::unordered_set<const ir::Node*> tracked_;

@@ -1,5 +1,6 @@
 #include "compiler/emit/opencl/opencl.hpp"
 
+#include <algorithm>
 #include <map>
 #include <unordered_map>
 #include <unordered_set>
@@ -12,6 +13,7 @@
 #include "compiler/emit/opencl/scalars.hpp"
 #include "compiler/emit/opencl/types.hpp"
 #include "compiler/ir/tiles.hpp"
+#include "compiler/math/portable_math.hpp"
 #include "compiler/passes/emulate_subgroups.hpp"
 #include "compiler/passes/legalize.hpp"
 #include "compiler/passes/lower.hpp"
@@ -40,7 +42,9 @@ std::string address_of(const std::string& place) {
 class OpenClPrinter final : Printer {
  public:
   OpenClPrinter(const Module& module, const OpenClOptions& options)
-      : Printer(module, {.line_directives = false}), options_(options), types_(names_) {
+      : Printer(module, {.line_directives = false, .loop_clauses = true}),
+        options_(options),
+        types_(names_) {
     walk(module, [&](const Node& node) {
       if (writes_memory(node.op) || family_of(node.op) == Family::atomic) {
         written_.insert(root_of(node.operands[0]));
@@ -129,6 +133,11 @@ class OpenClPrinter final : Printer {
     if (parameters.empty()) parameters.emplace_back("void");
     const std::string& name = functions_[&function] = names_.claim(function.name);
     line("");
+    // Clang may put a workgroup variable's address into the function, where PoCL 3 takes it for
+    // another variable.
+    if (std::ranges::count(globals_of(function), Space::workgroup, &Global::space) != 0) {
+      line("__attribute__((always_inline))");
+    }
     open(formatted("static {} {}", type_name(*function.result), call_of(name, parameters)));
     print(function.body);
     close();
@@ -296,6 +305,7 @@ OpenClSource opencl(Module& module, const OpenClOptions& options) {
                          .unchecked = options.unchecked,
                          .tiles = {.lanes = options.subgroup_size}});
   passes::emulate_subgroups(module, options.subgroup_size);
+  if (options.portable_math) passes::use_portable_math(module);
   passes::legalize(module);
   passes::share_values(module);
   passes::remove_dead_code(module);

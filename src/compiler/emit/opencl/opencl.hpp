@@ -22,6 +22,8 @@ struct OpenClOptions {
   std::vector<bool> in_buffer;
   /// Whether a u64 follows each buffer, with the bytes to skip in it.
   bool offsets = false;
+  /// Whether math functions are Weft's own. OpenCL allows its own up to 16 ULP.
+  bool portable_math = false;
   std::uint32_t subgroup_size = 32;  ///< As `passes::emulate_subgroups` takes it.
 };
 

@@ -1,5 +1,6 @@
-"""The kernels of cpu_kernels.cl on PoCL: pocl_peer.py pocl DEVICE WORK:SIZE...
+"""The kernels of opencl_kernels.cl: opencl_peer.py pocl|opencl DEVICE WORK:SIZE...
 
+`pocl` runs them on PoCL's CPU device, and `opencl` on the device with the name DEVICE.
 cli/bench/peers.hpp describes the output, and cli/bench/timing.hpp the method.
 """
 
@@ -69,22 +70,30 @@ def time_kernel(cl: Any, queue: Any, program: Any, request: str) -> float:
     return median_milliseconds(run, lambda event: queue.finish())
 
 
+def find_device(cl: Any, kind: str, name: str) -> Any:
+    platforms = {each.name: each for each in cl.get_platforms()}
+    if kind == "pocl":
+        return platforms["Portable Computing Language"].get_devices(cl.device_type.CPU)[0]
+    return {each.name: each for one in platforms.values() for each in one.get_devices()}[name]
+
+
 def main(arguments: list[str]) -> int:
+    peer = "PoCL" if arguments[0] == "pocl" else "OpenCL C"
     try:
         cl = importlib.import_module("pyopencl")
-        platform = {each.name: each for each in cl.get_platforms()}["Portable Computing Language"]
-        queue = cl.CommandQueue(cl.Context(platform.get_devices(cl.device_type.CPU)[:1]))
-        source = Path(__file__).with_name("cpu_kernels.cl").read_text()
+        device = find_device(cl, *arguments[:2])
+        queue = cl.CommandQueue(cl.Context([device]))
+        source = Path(__file__).with_name("opencl_kernels.cl").read_text()
         program = cl.Program(queue.context, source).build()
     except Exception as error:
         say("absent", f"{type(error).__name__}: {error}")
         return 1
-    say("version", "PoCL", platform.version)
+    say("version", peer, device.platform.version)
     for request in arguments[2:]:
         try:
-            say("time", "PoCL", request, time_kernel(cl, queue, program, request))
+            say("time", peer, request, time_kernel(cl, queue, program, request))
         except Exception as error:
-            say("error", "PoCL", request, f"{type(error).__name__}: {error}")
+            say("error", peer, request, f"{type(error).__name__}: {error}")
     return 0
 
 

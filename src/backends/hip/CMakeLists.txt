@@ -1,0 +1,1 @@
+weft_layer(backends/hip ON backends/cuda)
