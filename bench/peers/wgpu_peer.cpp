@@ -67,8 +67,9 @@ class Relay {
         .bindGroupLayoutCount = 1, .bindGroupLayouts = &layout_, .immediateSize = 4};
     const WGPUComputePipelineDescriptor pipeline{
         .layout = wgpuDeviceCreatePipelineLayout(device, &layout),
-        .compute = {.module = load_shader(device, embedded_text(kernel_files(), "relay.wgsl")),
-                    .entryPoint = {"main", 4}}};
+        .compute = {
+            .module = load_shader(device, std::string(embedded_text(kernel_files(), "relay.wgsl"))),
+            .entryPoint = {"main", 4}}};
     pipeline_ = wgpuDeviceCreateComputePipeline(device, &pipeline);
     for (WGPUBuffer& one : buffers_)
       one = buffer(WGPUBufferUsage_Storage | WGPUBufferUsage_CopySrc);
@@ -137,7 +138,7 @@ void wgpu_relay(WGPUDevice device, std::uint32_t count) {
 
 }  // namespace
 
-WGPUShaderModule load_shader(WGPUDevice device, std::string_view text) {
+WGPUShaderModule load_shader(WGPUDevice device, const std::string& text) {
   WGPUShaderSourceWGSL source{.chain = {.sType = WGPUSType_ShaderSourceWGSL},
                               .code = {text.data(), text.size()}};
   const WGPUShaderModuleDescriptor module{.nextInChain = &source.chain};

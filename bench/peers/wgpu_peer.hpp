@@ -3,13 +3,13 @@
 #include <wgpu.h>
 
 #include <cstdint>
-#include <string_view>
+#include <string>
 #include <vector>
 
 namespace weft::benchmark {
 
 /// Compiles WGSL.
-WGPUShaderModule load_shader(WGPUDevice device, std::string_view text);
+WGPUShaderModule load_shader(WGPUDevice device, const std::string& text);
 /// Submits the commands of `encoder`, and releases it.
 void finish(WGPUQueue queue, WGPUCommandEncoder encoder);
 /// Waits for the device, and reads a buffer that can be mapped.

@@ -166,6 +166,41 @@ TEST_F(OnWatched, BarriersGoOnlyWhereThereIsAHazard) {
   EXPECT_EQ(x.read(), Words{2});
 }
 
+TEST_F(OnVulkan, AUniformDescriptorWaitsForTheKernelThatWroteItsBuffer) {
+  static PFN_vkCmdPipelineBarrier inner;
+  static VkAccessFlags awaited;
+  instance->vkGetDeviceProcAddr = [](VkDevice device, const char* name) {
+    const PFN_vkVoidFunction function = real().vkGetDeviceProcAddr(device, name);
+    if (std::string_view(name) != "vkCmdPipelineBarrier") return function;
+    inner = reinterpret_cast<PFN_vkCmdPipelineBarrier>(function);
+    const PFN_vkCmdPipelineBarrier watched = [](auto commands, auto earlier, auto later, auto flags,
+                                                auto count, auto* barriers, auto... rest) {
+      awaited = barriers->dstAccessMask;
+      inner(commands, earlier, later, flags, count, barriers, rest...);
+    };
+    return reinterpret_cast<PFN_vkVoidFunction>(watched);
+  };
+  const weft::Device device = open();
+  Kernel read;
+  try {
+    read = device.kernel(R"(#version 450
+      layout(binding = 0) uniform Given { uvec4 given; };
+      layout(binding = 1) buffer Result { uint result; };
+      void main() { result = given.w; })",
+                         {.file = "read.comp"});
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::unsupported) throw;
+    GTEST_SKIP() << error.what();
+  }
+  const Kernel add = device.kernel(add_source);
+  const auto given = device.buffer<std::uint32_t>(4), result = device.buffer<std::uint32_t>(1);
+  add.run({.threads = 4}, {{"x", given}, {"amount", 7}});
+  add.run({.threads = 1}, {{"x", result}, {"amount", 1}});
+  read.run({.groups = 1}, {{"given", given}, {"result", result}});
+  EXPECT_NE(awaited & VK_ACCESS_UNIFORM_READ_BIT, 0);
+  EXPECT_EQ(result.read(), Words{7});
+}
+
 TEST_F(OnWatched, WorkStartsUnaskedInFewBatchesWhoseBuffersAreUsedAgain) {
   const auto x = device.buffer<std::uint32_t>(1);
   for (int i = 0; i < 2000; ++i) add.run({.threads = 1}, {{"x", x}, {"amount", 1}});

@@ -48,7 +48,7 @@ struct WindowSystem {
   std::array<const void*, 2> handles{};  ///< Of the latest surface.
   VkExtent2D size{8, 4};
   std::deque<VkResult> create_results, acquire_results, present_results;
-  VkSwapchainCreateInfoKHR latest{};
+  std::optional<VkSwapchainCreateInfoKHR> latest;
   std::uintptr_t swapchains = 0;  ///< So far; each is named by its number.
   std::map<VkSwapchainKHR, std::vector<VkImage>> images;
   std::map<VkImage, VkDeviceMemory> memories;
@@ -242,10 +242,10 @@ TEST_F(Swapchains, AskOnlyForWhatTheWindowOffers) {
   EXPECT_EQ(windows.swapchains, 1);
   EXPECT_EQ(surface.formats(), std::vector{Format::bgra8unorm});
   EXPECT_EQ(surface.options().width, 64);
-  EXPECT_EQ(windows.latest.minImageCount, 4);
-  EXPECT_EQ(windows.latest.presentMode, VK_PRESENT_MODE_MAILBOX_KHR);
-  EXPECT_EQ(windows.latest.compositeAlpha, VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR);
-  EXPECT_EQ(windows.latest.imageUsage & VK_IMAGE_USAGE_STORAGE_BIT, 0);
+  EXPECT_EQ(windows.latest.value().minImageCount, 4);
+  EXPECT_EQ(windows.latest.value().presentMode, VK_PRESENT_MODE_MAILBOX_KHR);
+  EXPECT_EQ(windows.latest.value().compositeAlpha, VK_COMPOSITE_ALPHA_INHERIT_BIT_KHR);
+  EXPECT_EQ(windows.latest.value().imageUsage & VK_IMAGE_USAGE_STORAGE_BIT, 0);
 }
 
 TEST_F(Swapchains, AreMadeAgainWhenOutOfDateOrSuboptimal) {
@@ -255,7 +255,7 @@ TEST_F(Swapchains, AreMadeAgainWhenOutOfDateOrSuboptimal) {
   for (int frame = 0; frame < 8; ++frame) show(surface);
   EXPECT_EQ(windows.shown, 8);
   EXPECT_EQ(windows.swapchains, 4);
-  EXPECT_EQ(windows.latest.oldSwapchain, reinterpret_cast<VkSwapchainKHR>(3));
+  EXPECT_EQ(windows.latest.value().oldSwapchain, reinterpret_cast<VkSwapchainKHR>(3));
 }
 
 TEST_F(Swapchains, GiveNoFrameWhileTheWindowIsMinimisedOrHidden) {
