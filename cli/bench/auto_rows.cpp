@@ -55,13 +55,14 @@ Measurement measure(Workload& workload, const Work& work, std::int64_t count) {
       if (!devices[i]) detail::make_default_automatic();
       static_cast<void>(default_device());
       const Input &a = workload.a(), &b = workload.b();
-      // The turn before may have left the threads asleep, or the GPU's clock low.
-      work.run(borrowed(a, count), borrowed(b, count));
-      const double time = milliseconds_of([&] {
+      const auto batch = [&] {
         for (int call = 0; call < calls[i]; ++call) {
           results[i] = work.run(borrowed(a, count), borrowed(b, count));
         }
-      });
+      };
+      // The turn before may have left the threads asleep, or the GPU's clock low.
+      batch();
+      const double time = milliseconds_of(batch);
       if (round >= warming) samples[i].push_back(time / calls[i]);
       if (round == warming - 1) calls[i] = static_cast<int>(std::clamp(5 / time, 1.0, 1000.0));
     }

@@ -151,6 +151,12 @@ TEST_F(Automatic, HeavyArithmeticGoesToTheGpuAtOnce) {
   EXPECT_EQ(sin(sin(sin(halves(1 << 15)))).eval().device(), gpu);
 }
 
+TEST_F(Automatic, ManyThreadsDoNotHelpSmallWork) {
+  const Demand small{.operations = 1e5, .bytes = 1e4}, large{.operations = 1e9, .bytes = 1e4};
+  EXPECT_EQ(estimate(small, link, 16).cpu, estimate(small, link, 1).cpu);
+  EXPECT_LT(estimate(large, link, 16).cpu, estimate(large, link, 1).cpu / 15);
+}
+
 TEST_F(Automatic, ItsChoiceYieldsToThatOfTheUser) {
   const Array large = (halves(1000) + 1).eval(), there = halves(1).pin(gpu) * 2;
   EXPECT_EQ((large + there.eval()).eval().device(), gpu);

@@ -18,6 +18,16 @@ constexpr double gpu_operation_rate = 10e12;
 constexpr double gpu_byte_rate = 500e9;
 /// What queueing a kernel costs the host beyond calling one on the CPU.
 constexpr double launch_seconds = 2.5e-6;
+/// What it costs to share work among threads and to wait for the last of them.
+constexpr double sharing_seconds = 1e-5;
+
+double cpu_seconds(const Demand& demand, unsigned threads) {
+  const auto on = [&](unsigned count) {
+    return std::max(demand.operations / (thread_operation_rate * count),
+                    demand.bytes / std::min(most_byte_rate, thread_byte_rate * count));
+  };
+  return std::min(on(1), on(threads) + sharing_seconds);
+}
 
 template <class Work>
 double least_seconds(const Work& work) {
@@ -52,16 +62,13 @@ Link measure_link(const Device& device) {
 }
 
 Estimate estimate(const Demand& demand, const Link& link, unsigned cpu_threads) {
-  const double byte_rate = std::min(most_byte_rate, thread_byte_rate * cpu_threads);
   const double kernels =
       std::max(demand.operations / gpu_operation_rate, demand.bytes / gpu_byte_rate);
   // The host waits for the GPU whenever it reads, and once at least. Otherwise it only queues work.
   const bool reads = demand.read_bytes > 0;
   const double waiting = reads ? link.latency + demand.read_bytes / link.readback_rate : 0;
   // Reading a result on the CPU is a copy by one thread.
-  return {.cpu = std::max(demand.operations / (thread_operation_rate * cpu_threads),
-                          demand.bytes / byte_rate) +
-                 demand.read_bytes / thread_byte_rate,
+  return {.cpu = cpu_seconds(demand, cpu_threads) + demand.read_bytes / thread_byte_rate,
           .gpu = std::max(kernels, launch_seconds) + waiting,
           .upload = demand.upload_bytes / link.upload_rate + (reads ? 0 : link.latency)};
 }
