@@ -13,8 +13,8 @@ namespace {
 
 using enum TextureDimension;
 
-/// Hardware weighs texels, and levels, in steps of 1/256.
-constexpr double filter_tolerance = 0.015;
+/// Hardware weighs texels, and levels, in steps of 1/256. Other devices do so in `f32`.
+double filter_tolerance(const Device& device) { return device.info().graphics ? 0.015 : 1e-4; }
 
 /// Where one invocation samples.
 struct Probe {
@@ -101,6 +101,7 @@ void require_sampled(const Device& device, const Picture& picture, const std::st
         texels[id.x] = {};
       }})",
       ir::name_of(TextureInfo{.dimension = picture.texture.options().dimension}), call));
+  if (probes.size() < 64) throw Failure("the case has too few probes");
   const auto texels = device.buffer<float>(4 * probes.size());
   const std::vector<SamplerOptions> all = samplers();
   for (std::size_t number = 0; number < all.size(); ++number) {
@@ -115,7 +116,7 @@ void require_sampled(const Device& device, const Picture& picture, const std::st
       require_texel(formatted("sampler {} at ({}, {}, {}), layer {}, level {}", number, p.point[0],
                               p.point[1], p.point[2], p.layer, p.detail),
                     {got[4 * i], got[4 * i + 1], got[4 * i + 2], got[4 * i + 3]},
-                    expected(modes.options(), p), filter_tolerance);
+                    expected(modes.options(), p), filter_tolerance(device));
     }
   }
 }
@@ -130,12 +131,29 @@ void sample_level(const Device& device, const Shape& shape) {
       });
 }
 
+/// Whether a step of its slope, either way, takes a probe off its face of a cube.
+bool leaves_its_face(const Probe& probe) {
+  const float far = std::abs(std::ranges::max(probe.point, {}, [](float x) { return x * x; }));
+  for (std::size_t i = 0; i < 3; ++i) {
+    if (probe.slope[i] != 0 && std::abs(probe.point[i]) + probe.slope[i] >= far) return true;
+  }
+  return false;
+}
+
 // Hardware only estimates a level of detail. It is best at whole ones, but 0 could take either
-// filter.
+// filter. On a cube it may project the point one step away, so that must be on the same face.
 void sample_grad(const Device& device, const Shape& shape) {
-  const Picture picture(device, shape.options);
+  TextureOptions options = shape.options;
+  const bool is_cube = ir::is_cube(options.dimension);
+  if (is_cube) {
+    options.width = options.height = 32;
+    options.levels = 3;
+  }
+  const Picture picture(device, options);
   std::vector<Probe> probes = probes_for(picture, {});
-  std::erase_if(probes, [](const Probe& probe) { return probe.detail == 0; });
+  std::erase_if(probes, [&](const Probe& probe) {
+    return probe.detail == 0 || (is_cube && leaves_its_face(probe));
+  });
   const std::string slope = formatted("p.slope.{}", shape.components);
   require_sampled(device, picture,
                   formatted("textureSampleGrad(picture, modes, {0}, {1}, {1} * 0{2})", shape.place,
@@ -191,7 +209,7 @@ void compare(const Device& device) {
     const std::string what = formatted("comparison {}", number);
     require_texel(what, {got[0], got[1], got[2], got[3]}, {nearer, nearer, level, farther}, 0);
     require_texel(what, {got[4]}, {0.75 * nearer + 0.0625 * level + 0.1875 * farther},
-                  filter_tolerance);
+                  filter_tolerance(device));
   }
 }
 

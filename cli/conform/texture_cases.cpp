@@ -55,13 +55,15 @@ void load(const Device& device, Format format) {
                         name_of(info.scalar)))
       .run({.threads = {width, height, layers}}, {{"picture", texture}, {"loaded", loaded}});
   const Words words = loaded.read();
+  // Hardware's sRGB curve need only be right to half a step between codes.
+  const bool is_coarse = info.srgb && device.info().graphics;
+  const double absolute = is_coarse ? 1.5e-3 : 1e-37;
+  const double relative = is_coarse ? 3.2e-3 : info.scalar == DType::f32 ? 2e-5 : 0;
   for (std::size_t i = 0; i < count; ++i) {
     Texel actual = texel_of(info.scalar, words, i);
     const Texel expected = decode(format, std::span(bytes).subspan(i * info.bytes));
     if (info.depth) actual = {actual[0], 0, 0, 1};  // The others are the device's choice.
-    const bool is_real = info.scalar == DType::f32;
-    require_texel(formatted("texel {}", i), actual, expected, info.srgb ? 2e-3 : 1e-37,
-                  is_real ? 2e-5 : 0);
+    require_texel(formatted("texel {}", i), actual, expected, absolute, relative);
   }
   if (texture.read<std::byte>() != bytes) throw Failure("reading gives other bytes");
 }

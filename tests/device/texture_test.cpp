@@ -82,6 +82,28 @@ TEST_P(Textures, AKernelWithMessagesTakesThem) {
   }));
 }
 
+TEST_P(Textures, GoWithATableALargeUniformAndAnIndirectGrid) {
+  const Texture texture = device.texture({Format::r32uint, 2});
+  texture.write(Words{10, 20});
+  const auto first = device.buffer<std::uint32_t>(1), second = device.buffer<std::uint32_t>(1);
+  Words large(4096);
+  large.back() = 3;
+  device
+      .kernel(R"(
+        var<storage, read_write> rows: binding_array<array<u32>>;
+        var picture: texture_2d<u32>;
+        var<uniform> large: array<vec4u, 1024>;
+        override last = 1023;
+        @compute @workgroup_size(1) fn main(@builtin(workgroup_id) id: vec3u) {
+          rows[id.x][0] = textureLoad(picture, id.xy, 0).x + large[last].w;
+        })")
+      .run_indirect(device.upload(Words{2, 1, 1}), {{"rows", {first, second}},
+                                                    {"picture", texture},
+                                                    {"large", std::as_bytes(std::span(large))}});
+  EXPECT_EQ(first.read(), Words{13});
+  EXPECT_EQ(second.read(), Words{23});
+}
+
 TEST_P(Textures, AShapeThatCannotBeIsRefused) {
   const auto refuses = [&](ErrorCode code, std::string_view words, TextureOptions options) {
     options.label = "sky";

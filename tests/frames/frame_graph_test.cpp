@@ -9,6 +9,7 @@
 
 #include "device/fake_device.hpp"
 #include "support/errors.hpp"
+#include "weft/graphics.hpp"
 
 namespace {
 thread_local std::uint64_t heap_allocations = 0;
@@ -139,6 +140,49 @@ TEST_P(FrameGraphs, RandomGraphsComputeWhatTheirPassesSay) {
   }
   EXPECT_GT(dropped, 0);
   EXPECT_GT(saved, 0);
+}
+
+using DrawnGraphs = test::OnDevice;
+INSTANTIATE_TEST_SUITE_P(On, DrawnGraphs, testing::Values("vulkan"), test::device_name);
+
+// A GPU compresses each kind of target in its own way, so the memory changes form as it is reused.
+TEST_P(DrawnGraphs, DepthColourAndMultisampledTargetsTakeTurnsInMemory) {
+  const std::string source = R"(
+    var before: texture_2d<f32>;
+    @vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {
+      return vec4(4 * vec2f(vec2(i & 1, i >> 1)) - 1, 0.5, 1);
+    }
+    @fragment fn brighten(@builtin(position) at: vec4f) -> @location(0) vec4f {
+      return textureLoad(before, vec2u(at.xy), 0) + floor(at.x / 64 + 1) / 255;
+    })";
+  constexpr std::uint32_t side = 256;
+  const Texture result = device.texture({.width = side, .height = side});
+  const FrameGraph graph(device);
+  const GraphTexture screen = graph.import_texture("screen", result);
+  GraphTexture latest = graph.import_texture("black", device.texture(result.options()));
+  for (const std::uint32_t samples : {1, 4, 1, 4, 1}) {
+    const GraphTexture before = latest, colour = graph.texture_like(screen, {.samples = samples});
+    const GraphTexture depth =
+        graph.texture_like(screen, {.format = Format::depth32float, .samples = samples});
+    latest = samples == 1 ? colour : graph.texture_like(screen, {});
+    const Pipeline pipeline = device.pipeline(
+        source, {.targets = {{}}, .depth = {Format::depth32float}, .samples = samples});
+    graph.add_pass({"draw", {before}, {colour, depth, latest}}, [=](Resources r) {
+      begin_pass({.texture = r[colour], .resolve = samples == 1 ? Texture() : r[latest]},
+                 {r[depth]})
+          .use(pipeline, {{"before", r[before]}})
+          .draw({3})
+          .end();
+    });
+  }
+  graph.add_pass({"show", {latest}, {screen}},
+                 [=](Resources r) { r[screen].copy_from(r[latest]); });
+  EXPECT_LT(graph.plan().bytes, graph.plan().unshared_bytes / 2);
+  for (int frame = 0; frame < 3; ++frame) graph.run();
+  Words expected(side * side);
+  for (std::uint32_t i = 0; i < expected.size(); ++i)
+    expected[i] = 0x05050505 * (i % side / 64 + 1);
+  EXPECT_EQ(result.read<std::uint32_t>(), expected);
 }
 
 class Graph : public testing::Test {
