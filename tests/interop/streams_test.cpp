@@ -34,6 +34,7 @@ class Streams : public OnDevice {
     const Array warm = imported({});
     warm += 1;
     (warm + 1).eval();
+    device.wait();
     write(theirs, 0, stream);
     api.context_wait();
   }
