@@ -1,6 +1,7 @@
-"""Draws the output of `weft bench --json` as SVG: chart.py BENCH.json TITLE > chart.svg
+"""Draws the output of `weft bench --json` as SVG: chart.py BENCH.json TITLE [PREFIX]... > OUT
 
 Every row that has a peer gets a bar: the fastest peer's time over Weft's, on a scale of ratios.
+Rows whose names start with a PREFIX are left out.
 """
 
 import json
@@ -57,10 +58,11 @@ def chart(rows: list[dict[str, Any]], title: str) -> str:
 
 
 def main() -> None:
-    if len(sys.argv) != 3:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
     rows = json.loads(Path(sys.argv[1]).read_text())
-    compared = [row for row in rows if row["ms"] and row.get("peer_ms")]
+    kept = [row for row in rows if not row["name"].startswith(tuple(sys.argv[3:]))]
+    compared = [row for row in kept if row["ms"] and row.get("peer_ms")]
     if not compared:
         sys.exit(f"chart: no row of {sys.argv[1]} has a peer")
     print(chart(compared, sys.argv[2]))

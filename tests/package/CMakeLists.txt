@@ -15,10 +15,10 @@ target_link_libraries(manual_snippets PRIVATE weft::weft weft::mpi)
 set_target_properties(manual_snippets PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
 
-foreach(name install manual)
+foreach(name chart install manual)
   add_test(NAME package_${name} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
            COMMAND "${WEFT_PYTHON}" -m pytest -q -rpfEs --color=no -p no:cacheprovider test_${name}.py)
   weft_test_settings(package_${name} "WEFT_BUILD=${PROJECT_BINARY_DIR}")
-  # Both install from the build folder, which writes a manifest there.
+  # Two of them install from the build folder, which writes a manifest there.
   set_tests_properties(package_${name} PROPERTIES RESOURCE_LOCK install)
 endforeach()

@@ -106,7 +106,8 @@ def program() -> str:
                 depth += 1
         text += f"static int page_{number}() {{\n{body}{'}' * depth}\nreturn 0;\n}}\n"
         calls += f'if (chosen.contains("{page.name}")) return page_{number}();\n'
-    return f"{text}int main(int n, char** words) {{\nchosen = {{words, words + n}};\n{calls}return 2;}}\n"
+    text += "int main(int n, char** words) {\nchosen = {words, words + n};\n"
+    return f"{text}{calls}return 2;}}\n"
 
 
 if __name__ == "__main__":
