@@ -61,15 +61,20 @@ def operation_calls(text: str, libraries: dict[str, tuple[Any, Any]]) -> Calls:
     return calls
 
 
-def kernel_calls(cupy: Any, torch: Any) -> Calls:
+def kernel_calls(cupy: Any, torch: Any) -> dict[str, Calls]:
     kernel, raw = weft.Kernel(WGSL), cupy.RawKernel(CUDA, "scale")
     ours = weft.ones(COUNT, dtype=weft.float32, device="cuda")
     theirs, tensor = cupy.ones(COUNT, "float32"), torch.ones(COUNT, device="cuda")
-    gain = numpy.float32(1)
+    gain, grid, block = numpy.float32(1), (COUNT // 256,), (256,)
     return {
-        "Weft": lambda: kernel(COUNT, x=ours, gain=1.0),
-        "CuPy": lambda: raw((COUNT // 256,), (256,), (theirs, gain)),
-        "Weft on a tensor": lambda: kernel(COUNT, x=tensor, gain=1.0),
+        "a kernel": {
+            "Weft": lambda: kernel(COUNT, x=ours, gain=1.0),
+            "CuPy": lambda: raw(grid, block, (theirs, gain)),
+        },
+        "a kernel on a tensor": {
+            "Weft": lambda: kernel(COUNT, x=tensor, gain=1.0),
+            "CuPy": lambda: raw(grid, block, (cupy.from_dlpack(tensor), gain)),
+        },
     }
 
 
@@ -93,7 +98,8 @@ def main() -> None:
     on_gpu = {"Weft": (weft, device), "CuPy": (cupy, None), "PyTorch": (torch, "cuda")}
     for text in OPERATIONS:
         report(text, operation_calls(text, on_gpu), wait)
-    report("a kernel", kernel_calls(cupy, torch), wait)
+    for row, calls in kernel_calls(cupy, torch).items():
+        report(row, calls, wait)
 
 
 if __name__ == "__main__":

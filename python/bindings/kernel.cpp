@@ -5,6 +5,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <mutex>
 #include <new>
 #include <optional>
 #include <utility>
@@ -38,6 +39,8 @@ void add_variable(std::string name, nb::handle object, std::vector<Variable>& al
   const auto role = [&] { return "argument '" + name + "'"; };
   if (nb::isinstance<Array>(object)) {
     all.push_back({std::move(name), nb::borrow(object)});
+  } else if (PyFloat_Check(object.ptr())) {
+    all.push_back({std::move(name), Number(PyFloat_AsDouble(object.ptr()))});
   } else if (const std::optional<Value> number = number_in(object)) {
     all.push_back({name, expression::to_number(*number, role())});
   } else if (nb::isinstance<nb::bytes>(object)) {
@@ -93,12 +96,16 @@ Device device_for(const KernelSource& self, const std::vector<Bound>& arrays) {
   return chosen ? chosen : default_device();
 }
 
+// Called without the GIL.
 Kernel compiled_for(KernelSource& self, const Device& device) {
+  static std::mutex mutex;
+  std::unique_lock lock(mutex);
   const auto found = std::ranges::find(self.compiled, device, &Kernel::device);
   if (found != self.compiled.end()) return *found;
-  Kernel kernel = unlocked([&] { return device.kernel(self.text, self.options); });
-  self.compiled.push_back(kernel);
-  return kernel;
+  lock.unlock();
+  Kernel kernel = device.kernel(self.text, self.options);
+  lock.lock();
+  return self.compiled.emplace_back(std::move(kernel));
 }
 
 void dispatch(const Kernel& kernel, const Grid& grid, const std::vector<Variable>& variables,
@@ -130,15 +137,35 @@ void dispatch(const Kernel& kernel, const Grid& grid, const std::vector<Variable
 void run(KernelSource& self, const Grid& grid, const nb::dict& arguments) {
   const std::vector<Variable> variables = variables_of(arguments);
   std::vector<Bound> arrays;
+  arrays.reserve(variables.size());
   for (const auto& [name, value] : variables) {
     if (const auto* object = std::get_if<nb::object>(&value)) {
       arrays.push_back(bound_for(self, name, *object));
     }
   }
-  const Kernel kernel = compiled_for(self, unlocked([&] { return device_for(self, arrays); }));
   const Unlocked guard;
-  dispatch(kernel, grid, variables, arrays);
+  dispatch(compiled_for(self, device_for(self, arrays)), grid, variables, arrays);
   arrays.clear();  // Giving memory back may wait for the kernel.
+}
+
+void call(KernelSource& self, const nb::tuple& arguments, nb::handle variables) {
+  if (arguments.size() != 1) {
+    fail(Misuse::type,
+         "a kernel takes its number of invocations by position and its variables by name, not {} "
+         "arguments by position",
+         arguments.size());
+  }
+  run(self, {.threads = to_extent(arguments[0])},
+      variables.is_none() ? nb::dict() : nb::borrow<nb::dict>(variables));
+}
+
+// A `__call__` would have its keywords taken out of one dict and put into another. The slot passes
+// them on whole, to a function that turns errors into exceptions.
+nb::handle call_function;
+
+PyObject* call_slot(PyObject* self, PyObject* arguments, PyObject* variables) {
+  return PyObject_CallFunctionObjArgs(call_function.ptr(), self, arguments,
+                                      variables != nullptr ? variables : Py_None, nullptr);
 }
 
 void construct(KernelSource* self, nb::handle source, nb::handle device,
@@ -164,8 +191,10 @@ void construct(KernelSource* self, nb::handle source, nb::handle device,
                                      : std::string(name_of(to_dtype(type)));
     made.options.types.push_back({nb::str(name).c_str(), spelling});
   }
-  made.reflection = made.device ? compiled_for(made, made.device).reflection()
-                                : unlocked([&] { return reflect_source(made.text, made.options); });
+  made.reflection = unlocked([&] {
+    return made.device ? compiled_for(made, made.device).reflection()
+                       : reflect_source(made.text, made.options);
+  });
   new (self) KernelSource(std::move(made));
 }
 
@@ -211,6 +240,7 @@ std::vector<Variable> variables_of(const nb::dict& arguments) {
 }
 
 Extent to_extent(nb::handle object) {
+  if (std::int64_t count = 0; nb::try_cast(object, count, false)) return {count};
   Shape counts = expression::to_shape(Reader().read(object), "a kernel's size");
   if (counts.empty() || counts.size() > 3) {
     fail(ErrorCode::invalid_argument, "a kernel's size has 1 to 3 counts, not {}", counts.size());
@@ -220,20 +250,16 @@ Extent to_extent(nb::handle object) {
 }
 
 void define_kernel(nb::module_& module) {
+  call_function = nb::cpp_function(call, "self"_a, "arguments"_a, "variables"_a.none()).release();
+  static const PyType_Slot slots[] = {{Py_tp_call, reinterpret_cast<void*>(call_slot)}, {}};
   nb::class_<KernelSource>(
-      module, "Kernel",
+      module, "Kernel", nb::type_slots(slots),
       "A compute kernel. It is checked at once, and compiled for a device when it first runs "
-      "there:\n`device`, else that of its arrays, else the default one.")
+      "there:\n`device`, else that of its arrays, else the default one.\n\n"
+      "`kernel(threads, **variables)` queues at least that many invocations.")
       .def("__init__", construct, "source"_a, nb::kw_only(), "device"_a = nb::none(),
            "entry"_a = nb::none(), "overrides"_a = nb::dict(), "types"_a = nb::dict(),
            "file"_a = "kernel.wgsl", "fast_math"_a = false, "unchecked"_a = nb::tuple())
-      .def(
-          "__call__",
-          [](KernelSource& self, nb::handle threads, const nb::kwargs& arguments) {
-            run(self, {.threads = to_extent(threads)}, arguments);
-          },
-          nb::sig("def __call__(self, threads: int | tuple, /, **variables) -> None"),
-          "Queue at least that many invocations. The keywords are the kernel's variables.")
       .def(
           "run_groups",
           [](KernelSource& self, nb::handle groups, const nb::kwargs& arguments) {

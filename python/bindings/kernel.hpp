@@ -17,7 +17,7 @@ struct KernelSource {
   KernelOptions options;
   Reflection reflection;
   Device device;                 ///< Where it runs, if the user has said.
-  std::vector<Kernel> compiled;  ///< Guarded by the GIL.
+  std::vector<Kernel> compiled;  ///< Guarded by the lock in `compiled_for`.
 
   /// Whether the kernel can write the variable that an argument of this name sets.
   bool writes(const std::string& name) const;

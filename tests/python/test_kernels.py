@@ -88,6 +88,11 @@ def test_a_wrong_size_is_refused(threads):
         weft.Kernel(SCALE)(threads, x=np.ones(4, np.float32), gain=2)
 
 
+def test_variables_are_given_by_name():
+    with pytest.raises(TypeError, match="by name"):
+        weft.Kernel(SCALE)(4, np.ones(4, np.float32), 2)
+
+
 def test_the_checker_raises_kernel_fault():
     careless = weft.Kernel(SCALE.replace("id.x <", "id.x <="), device="check")
     with pytest.raises(weft.KernelFault, match="out of bounds"):
