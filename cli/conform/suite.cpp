@@ -8,6 +8,7 @@
 #include "base/format.hpp"
 #include "base/process.hpp"
 #include "cli/conform/texture_cases.hpp"
+#include "device/features.hpp"
 
 namespace weft::conformance {
 
@@ -33,6 +34,9 @@ Totals run_cases(const Device& device, std::span<const Case> cases, std::string_
     } catch (const Skipped& reason) {
       count = &totals.skipped;
       line = formatted("skipped {}: {}", one.name, reason.what());
+    } catch (const detail::MissingFeature& missing) {
+      count = &totals.skipped;
+      line = formatted("skipped {}: the device lacks {}", one.name, missing.names());
     } catch (const std::exception& failure) {
       count = &totals.failed;
       line = formatted("FAILED {}: {}", one.name, failure.what());

@@ -19,7 +19,7 @@ struct Failure : std::runtime_error {
 };
 
 /// Thrown by a case that this device cannot run. An `ErrorCode::unsupported` error is a failure
-/// unless the case has found that the device does not claim the feature.
+/// unless it names a feature that the device does not claim.
 struct Skipped : std::runtime_error {
   using runtime_error::runtime_error;
 };

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <functional>
 #include <iostream>
 #include <set>
 
@@ -75,7 +76,26 @@ TEST(MetalOnTheHost, BuffersAndCommandsMatchTheReference) {
 TEST(MetalOnTheHost, TablesAndArraysMatchTheReference) {
   if (!is_full()) GTEST_SKIP() << "it runs in ./dev test --full metal";
   expect_passes(host_device(Subgroups::native), language_cases(Backend::metal));
-  expect_passes(host_device(Subgroups::native), array_cases());
+  // Only a case with a type of 64 bits may need f64.
+  std::vector<Case> wide = array_cases(), narrow = wide;
+  const auto is_wide = [](const Case& one) { return one.name.find("64") != std::string::npos; };
+  std::erase_if(wide, std::not_fn(is_wide));
+  std::erase_if(narrow, is_wide);
+  const Device device = host_device(Subgroups::native);
+  const auto print = [](const std::string& line) { std::cout << line << '\n'; };
+  EXPECT_EQ(run_cases(device, wide, "", print).failed, 0);
+  const Totals totals = run_cases(device, narrow, "", [](const std::string& line) {
+    EXPECT_TRUE(line.ends_with("it needs a GPU with 16 GiB")) << line;
+  });
+  std::cout << totals.text() << '\n';
+}
+
+TEST(MetalOnTheHost, TheSuiteSkipsArraysOfF64AndSaysWhy) {
+  std::string said;
+  const Totals totals = run_cases(host_device(Subgroups::native), array_cases(), "array/exp<f64>",
+                                  [&](const std::string& line) { said += line; });
+  EXPECT_EQ(totals.skipped, 1);
+  EXPECT_EQ(said, "skipped array/exp<f64>: the device lacks f64");
 }
 
 TEST(MetalOnTheHost, CopiesAndFillsStartAndEndAtAnyByte) {
