@@ -62,6 +62,10 @@ void upload_chunk(const Slice& destination, const std::byte* bytes) {
   std::memcpy(Access::slice(staging).host(), bytes, destination.size);
   const hal::Ticket backlog = device.queue.locked([&] {
     encode_copy(destination, Access::slice(staging), "write");
+    auto& uploads = device.uploads;
+    for (; !uploads.empty() && device.queue.done(uploads.front().first); uploads.pop_front()) {
+      device.upload_bytes -= uploads.front().second;
+    }
     device.uploads.push_back({device.queue.signal(), destination.size});
     device.upload_bytes += destination.size;
     hal::Ticket oldest = 0;

@@ -68,8 +68,8 @@ TEST_P(SteadyFrames, OfManyDrawsAllocateNothing) {
   const auto frame = [&] {
     RenderPass pass = begin_pass({picture});
     pass.use(plain);
-    for (int i = 0; i <= 200; ++i)
-      pass.draw({6}, {{"box", Box{{0, 0, i == 200 ? 2.0F : 0, 1}, red}}});
+    for (int i = 0; i <= 600; ++i)
+      pass.draw({6}, {{"box", Box{{0, 0, i == 600 ? 2.0F : 0, 1}, red}}});
     pass.draw({6}, {{"box.area", {0, 1, 1, 2}}, {"box.color", green}}).end();
   };
   EXPECT_EQ(allocations_of(frame), 0);
@@ -101,8 +101,10 @@ TEST_P(SteadyFrames, OfAKernelAndTwoPassesAllocateNothing) {
   std::array<Vec4, 20> tints{};
   tints[19] = green;
   const auto frame = [&] {
-    color.write(white);
     move.run({.groups = 1}, {{"texels", texels}});
+    // The kernel is in the way, so on every device this goes through staging memory.
+    texels.slice(0, 1).write(std::array{0.0F});
+    color.write(white);
     begin_pass({scene}, {depths})
         .use(points, {{"texel", texels}, {"color", color}})
         .draw({1})
