@@ -9,7 +9,7 @@
 namespace weft::benchmark {
 namespace {
 
-Measurement draws(const Device& device, std::uint32_t count) {
+Measurement draws(const Device& device, std::uint32_t count, bool alike) {
   const Pipeline pipeline = device.pipeline(embedded_text(kernel_files(), "sprite.wgsl"),
                                             {.targets = {{Format::rgba8unorm}},
                                              .topology = Topology::triangle_strip,
@@ -20,7 +20,9 @@ Measurement draws(const Device& device, std::uint32_t count) {
   const auto submit = [&] {
     RenderPass pass = begin_pass({target});
     pass.use(pipeline);
-    for (const Sprite& sprite : sprites) pass.draw({4}, {{"sprite", sprite}});
+    for (std::uint32_t i = 0; i < count; ++i) {
+      pass.draw({.vertices = 4, .first_vertex = alike ? 0 : i % 2 * 4}, {{"sprite", sprites[i]}});
+    }
     pass.end();
     static_cast<void>(device.finished());
   };
@@ -33,15 +35,15 @@ Measurement draws(const Device& device, std::uint32_t count) {
 
 }  // namespace
 
-Row draw_row(const Sizes& sizes) {
+Row draw_row(const Sizes& sizes, bool alike) {
   const auto count = static_cast<std::uint32_t>(5 * sizes.dispatches);
-  return {.name = formatted("draw host time x{}", count),
+  return {.name = formatted("draw host time, {} x{}", alike ? "one mesh" : "two meshes", count),
           .work = formatted("draws:{}", count),
           .target = {.rivals = {"raw Vulkan"},
                      .speed = 1 / 1.3,
                      .second_rival = "wgpu-native",
                      .second_speed = 3},
-          .measure = [count](Workload& workload) { return draws(workload.device, count); }};
+          .measure = [=](Workload& workload) { return draws(workload.device, count, alike); }};
 }
 
 }  // namespace weft::benchmark

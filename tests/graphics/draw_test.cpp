@@ -68,6 +68,91 @@ TEST_P(Draws, EachDrawSeesItsOwnValuesInAnyOrderOfForms) {
   }
 }
 
+// Long runs take another way to the driver. Each draw is a box that is added to a sum, and that
+// replaces the one before in a second target.
+TEST_P(Draws, LongRunsOfDrawsKeepTheirValuesAndTheirOrder) {
+  struct Mark {
+    Vec4 area;
+    std::array<float, 4> numbers;
+  };
+  const Pipeline marking =
+      pipeline(R"(
+    struct Mark { area: vec4f, numbers: array<f32, 4> }
+    var<uniform> mark: Mark;
+    var<uniform> which: u32;
+    struct Corner { @builtin(position) place: vec4f, @location(0) @interpolate(flat) step: f32 }
+    fn area_of(given: ptr<uniform, Mark>) -> vec4f { return given.area; }
+    @vertex fn place(@location(0) corner: vec2f) -> Corner {
+      let texel = mix(area_of(&mark).xy, mark.area.zw, corner);
+      return Corner(vec4(texel * vec2(0.5, -0.5) + vec2(-1, 1), 0, 1), mark.numbers[0]);
+    }
+    struct Both { @location(0) sum: f32, @location(1) last: f32 }
+    @fragment fn paint(in: Corner) -> Both { return Both(in.step, mark.numbers[which]); })",
+               {.targets = {{Format::r32float, Blend::additive()}, {Format::r32float}},
+                .topology = Topology::triangle_strip});
+  // The second four corners are the box one texel to the right.
+  const auto corners = floats({0, 0, 1, 0, 0, 1, 1, 1, 1, 0, 2, 0, 1, 1, 2, 1});
+  const auto indices = device.upload(std::vector<std::uint16_t>{0, 1, 2, 3});
+  const Texture sums = target(Format::r32float), lasts = target(Format::r32float);
+  Floats sum(16), last(16);
+  std::mt19937 random(2);  // NOLINT(bugprone-random-generator-seed)
+  RenderPass pass = begin_pass({{sums}, {lasts}});
+  pass.use(marking, {{"corner", corners}, {"which", 1}});
+  std::uint32_t rows = 4, shift = 0, which = 1;
+  bool is_indexed = false;
+  for (std::uint32_t i = 0; i < 16000; ++i) {
+    // The last run is too long for one buffer.
+    const std::uint32_t event = i % 700 == 699 && i < 5000 ? i / 700 : 7;
+    if (event == 0 || event == 5) pass.set_scissor({0, 0, 4, rows = 7 - rows});
+    if (event == 1) pass.draw({0}, {{"which", which = 2}});
+    if (event == 2) {
+      EXPECT_THROW(pass.draw({9}, {{"mark", Mark{everywhere, {9}}}}), Error);
+    }
+    if (event == 3) pass.use(marking, {{"corner", corners}, {"which", which}});
+    if (random() % 8 == 0) shift = random() % 2;
+    if (random() % 8 == 0) is_indexed = !is_indexed;
+    const std::uint32_t x = random() % 3, y = random() % 4, instances = event == 4 ? 3 : 1;
+    const auto real = [](std::uint32_t value) { return static_cast<float>(value); };
+    const Mark mark{{real(x), real(y), real(x + 1), real(y + 1)},
+                    {real(1 + i % 7), real(i), -real(i)}};
+    if (is_indexed) {
+      pass.draw_indexed(indices, {4, instances, 0, shift == 0 ? 0 : 4}, {{"mark", mark}});
+    } else {
+      pass.draw({4, instances, 4 * shift}, {{"mark", mark}});
+    }
+    if (event == 6) pass.draw({4, 1, 4 * shift});
+    if (y >= rows) continue;
+    sum[4 * y + x + shift] += mark.numbers[0] * real(event == 6 ? 2 : instances);
+    last[4 * y + x + shift] = mark.numbers[which];
+  }
+  pass.end();
+  EXPECT_EQ(sums.read<float>(), sum);
+  EXPECT_EQ(lasts.read<float>(), last);
+}
+
+TEST_P(Draws, ALongRunMaySetAMemberOrBeSeenByOneStage) {
+  const auto drawn = [&](const Pipeline& used, Arguments first, const std::string& name) {
+    RenderPass pass = begin_pass({picture});
+    pass.use(used, first);
+    for (int i = 0; i < 600; ++i) pass.draw({6}, {{name, i < 599 ? red : green}});
+    pass.end();
+    return letters(picture).substr(0, 4);
+  };
+  const std::string tinted = R"(var<uniform> tint: vec4f;
+    @fragment fn paint() -> @location(0) vec4f { return tint; })";
+  const Box box{{0, 0, 2, 1}, blue};
+  EXPECT_EQ(drawn(boxes(), {{"box", box}}, "box.color"), "gg..");
+  EXPECT_EQ(drawn(pipeline(box_stage + tinted), {{"box", box}}, "tint"), "gg..");
+  // This stage would see the numbers that a run gives to instances.
+  EXPECT_EQ(drawn(pipeline(R"(
+    @vertex fn place(@builtin(vertex_index) i: u32, @builtin(instance_index) instance: u32)
+        -> @builtin(position) vec4f {
+      return vec4(vec2f(vec2(i & 1, i & 2)) * vec2(4, -2) + vec2(f32(instance) - 1, 1), 0, 1);
+    })" + tinted),
+                  {}, "tint"),
+            "gggg");
+}
+
 TEST_P(Draws, AUniformMayBeOfAnySize) {
   for (const std::size_t count : {1, 3, 4, 9, 40, 300}) {
     const Pipeline last =

@@ -130,7 +130,7 @@ class WebGpuSamples : public test::OnDevice {
         for (std::size_t i = 0; i < 3; ++i) {
           const std::uint8_t actual = texels[4 * (y * side + x) + i];
           error = std::max(error, std::abs(float(actual) - 255 * expected[i]));
-          file << actual;
+          file.put(static_cast<char>(actual));
         }
         wrong += error > 2 ? 1 : 0;
         lit += dot(expected, expected) > 0 ? 1 : 0;
