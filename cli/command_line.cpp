@@ -114,6 +114,10 @@ class CommandLine {
   }
 
   int execute(std::vector<std::string> words) {
+    if (!words.empty() && words[0] == "help") {
+      words.erase(words.begin());
+      words.emplace_back("--help");
+    }
     shield_expression(words);
     std::ranges::reverse(words);
     try {

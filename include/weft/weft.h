@@ -14,6 +14,8 @@
 extern "C" {
 #endif
 
+/* NOLINTBEGIN(modernize-use-using): this is C. */
+
 /* ---- Errors ---- */
 
 /** How a call ended. */
@@ -274,6 +276,8 @@ WeftStatus weft_executor_create(const WeftExecutorDescription* description, Weft
 WeftStatus weft_executor_run(WeftExecutor executor, const WeftJob* job, WeftJobReport* report);
 /** Gives up the handle. */
 WeftStatus weft_executor_release(WeftExecutor executor);
+
+/* NOLINTEND(modernize-use-using) */
 
 #ifdef __cplusplus
 }

@@ -33,7 +33,7 @@ void require_pointer(const void* pointer, std::string_view name);
 /// What `pointer` points to.
 template <class T>
 T& target(T* pointer, std::string_view name) {
-  require_pointer(pointer, name);
+  require_pointer(static_cast<const void*>(pointer), name);
   return *pointer;
 }
 

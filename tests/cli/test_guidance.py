@@ -17,6 +17,7 @@ def test_every_command_has_help_with_an_example(weft):
     assert len(commands) >= 9
     for command in commands:
         assert f"\n  weft {command}" in weft(command, "--help").stdout.split("Example")[1]
+    assert weft("help", "eval").stdout == weft("eval", "--help").stdout
 
 
 @pytest.mark.parametrize(
