@@ -53,7 +53,7 @@ void add_variable(std::string name, nb::handle object, std::vector<Variable>& al
     }
   } else if (!is_list(object)) {
     all.push_back({std::move(name), nb::borrow(object)});
-  } else if (nb::len(object) > 0 && nb::hasattr(object[0], "__dlpack__")) {
+  } else if (nb::len(object) > 0 && nb::hasattr(object[0], "__dlpack__") && !number_in(object[0])) {
     for (std::size_t i = 0; i < nb::len(object); ++i) {
       add_variable(formatted("{}[{}]", name, i), object[i], all);
     }

@@ -61,8 +61,8 @@ Value read_slice(nb::handle slice) {
 
 std::optional<Value> number_in(nb::handle object) {
   if (std::optional<Value> number = python_number_in(object)) return number;
-  // NumPy's scalars are the buffers that have an `item` but are not arrays.
-  if (PyObject_CheckBuffer(object.ptr()) == 0 || nb::hasattr(object, "__dlpack__") ||
+  // NumPy's scalars are the buffers that have an `item` but no length.
+  if (PyObject_CheckBuffer(object.ptr()) == 0 || nb::hasattr(object, "__len__") ||
       !nb::hasattr(object, "item")) {
     return std::nullopt;
   }

@@ -50,7 +50,9 @@ def test_arguments_are_structures_vectors_and_overrides(device):
     assert (kernel.workgroup_size, kernel.variables["x"]) == ((2, 3, 1), "array<f32>")
     x, y = np.arange(6, dtype=np.float32), weft.zeros(6, dtype=weft.float32)
     x.flags.writeable = False
-    pickle.loads(pickle.dumps(kernel))((2, 3), x=x, y=y, line={"slope": 2, "through": (1, 5)})
+    pickle.loads(pickle.dumps(kernel))(
+        (2, 3), x=x, y=y, line={"slope": 2, "through": (np.float32(1), 5)}
+    )
     assert_same(y, 2 * (x - 1) + 105)
 
 

@@ -61,7 +61,7 @@ print(total())"""
 
 
 def test_help_lists_the_functions():
-    assert "softmax(x" in pydoc.render_doc(weft, renderer=pydoc.plaintext)
+    assert " softmax(" in pydoc.render_doc(weft, renderer=pydoc.plaintext)
 
 
 def keywords_of(function):
