@@ -22,9 +22,9 @@ Target target_named(const std::string& name) {
   if (name == "hip") return Target::hip;
   if (name == "opencl") return Target::opencl;
   if (name == "msl") return Target::msl;
+  if (name == "hlsl") return Target::hlsl;
   if (name == "ir") return Target::ir;
-  fail(ErrorCode::unsupported,
-       "the target '{}' is not built in yet, only spirv, cuda, hip, opencl, msl and ir", name);
+  fail(ErrorCode::invalid_argument, "'{}' is not a target", name);
 }
 
 void report_time(const std::function<void()>& translate) {

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "base/format.hpp"
+#include "base/libm.hpp"
 #include "cli/conform/arrays.hpp"
 
 namespace weft::conformance {
@@ -16,18 +17,29 @@ struct Function {
 };
 
 const Function functions[] = {
-    {"sqrt", sqrt, sqrtl},    {"rsqrt", rsqrt, [](long double x) { return 1 / sqrtl(x); }},
-    {"cbrt", cbrt, cbrtl},    {"exp", exp, expl},
-    {"exp2", exp2, exp2l},    {"expm1", expm1, expm1l},
-    {"log", log, logl},       {"log2", log2, log2l},
-    {"log10", log10, log10l}, {"log1p", log1p, log1pl},
-    {"erf", erf, erfl},       {"sin", sin, sinl},
-    {"cos", cos, cosl},       {"tan", tan, tanl},
-    {"asin", asin, asinl},    {"acos", acos, acosl},
-    {"atan", atan, atanl},    {"sinh", sinh, sinhl},
-    {"cosh", cosh, coshl},    {"tanh", tanh, tanhl},
-    {"asinh", asinh, asinhl}, {"acosh", acosh, acoshl},
-    {"atanh", atanh, atanhl},
+    {"sqrt", sqrt, sqrtl},
+    {"rsqrt", rsqrt, [](long double x) { return 1 / sqrtl(x); }},
+    {"cbrt", cbrt, cbrtl},
+    {"exp", exp, expl},
+    {"exp2", exp2, exp2l},
+    {"expm1", expm1, expm1l},
+    {"log", log, logl},
+    {"log2", log2, log2l},
+    {"log10", log10, log10l},
+    {"log1p", log1p, log1pl},
+    {"erf", erf, erfl},
+    {"sin", sin, libm::sin},
+    {"cos", cos, libm::cos},
+    {"tan", tan, libm::tan},
+    {"asin", asin, asinl},
+    {"acos", acos, acosl},
+    {"atan", atan, atanl},
+    {"sinh", sinh, sinhl},
+    {"cosh", cosh, coshl},
+    {"tanh", tanh, tanhl},
+    {"asinh", asinh, libm::asinh},
+    {"acosh", acosh, libm::acosh},
+    {"atanh", atanh, libm::atanh},
 };
 
 struct BinaryFunction {
@@ -37,7 +49,7 @@ struct BinaryFunction {
 };
 
 const BinaryFunction binary_functions[] = {
-    {"pow", pow, powl}, {"atan2", atan2, atan2l}, {"hypot", hypot, hypotl}};
+    {"pow", pow, libm::pow}, {"atan2", atan2, atan2l}, {"hypot", hypot, hypotl}};
 
 Tolerance within(double ulps, const Device& device) {
   return {.ulps = ulps, .flushes = !device.info().subnormals};

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "compiler/emit/cuda/cuda.hpp"
 #include "compiler/emit/cuda/tiles.hpp"
+#include "compiler/emit/hlsl/hlsl.hpp"
 #include "compiler/emit/msl/msl.hpp"
 #include "compiler/emit/opencl/opencl.hpp"
 #include "compiler/emit/spirv/spirv.hpp"
@@ -59,6 +60,17 @@ std::string spirv_bytes(ir::Module& module, const KernelOptions& options) {
   return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
 }
 
+// The name of a target that takes only compute kernels, with plain bindings; empty for the others.
+std::string_view compute_language(Target target) {
+  switch (target) {
+    case Target::cuda: return "CUDA";
+    case Target::hip: return "HIP";
+    case Target::opencl: return "OpenCL";
+    case Target::hlsl: return "HLSL";
+    default: return {};
+  }
+}
+
 }  // namespace
 
 SourceInfo check_source(std::string_view source, std::string_view file) {
@@ -98,13 +110,11 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
   const std::unique_ptr<ir::Module> module = translate_source(whole, options);
   // This also refuses types too intricate for the passes to take apart.
   Reflection reflection = reflect(*module);
-  if (target == Target::cuda || target == Target::hip || target == Target::opencl) {
+  if (const std::string_view language = compute_language(target); !language.empty()) {
     if (reflection.stage != ShaderStage::compute) {
-      const char* const kernel_language = target == Target::hip ? "HIP" : "CUDA";
       fail_at(module->source, module->entry().location,
               formatted("'{}' is a {} shader, so it compiles to SPIR-V but not to {}",
-                        reflection.entry, ir::name_of(reflection.stage),
-                        target == Target::opencl ? "OpenCL" : kernel_language),
+                        reflection.entry, ir::name_of(reflection.stage), language),
               ErrorCode::unsupported);
     }
     passes::lower_textures(*module);
@@ -130,12 +140,14 @@ std::string compile_whole(const Source& whole, Target target, const KernelOption
       return emit::opencl(*module, {.unchecked = options.unchecked,
                                     .in_buffer = in_buffers(reflection, opencl_value_bytes)})
           .text;
+    case Target::hlsl:
+      return emit::hlsl(*module, {.unchecked = options.unchecked, .fast_math = options.fast_math})
+          .text;
     case Target::msl:
       expand_declared_tables(*module, reflection, true);
       return emit::msl(*module, {.unchecked = options.unchecked, .fast_math = options.fast_math})
           .text;
     case Target::spirv: return spirv_bytes(*module, options);
-    default: break;
   }
   fail(ErrorCode::invalid_argument, "compile_source: {} is not a target", static_cast<int>(target));
 }

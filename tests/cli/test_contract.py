@@ -181,7 +181,7 @@ def test_a_failed_compile_leaves_its_output_as_it_was(weft: Weft) -> None:
     assert weft.files() == before
 
 
-@pytest.mark.parametrize("target", ["cuda", "hip", "opencl", "msl"])
+@pytest.mark.parametrize("target", ["cuda", "hip", "opencl", "msl", "hlsl"])
 def test_every_text_target_keeps_the_users_names(weft: Weft, target: str) -> None:
     source = "var<storage, read_write> tally: array<u32>;\n"
     source += "@compute @workgroup_size(1) fn bump() { tally[0] += 1; }"

@@ -6,6 +6,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "base/libm.hpp"
+
 namespace weft::ir {
 namespace {
 
@@ -187,13 +189,13 @@ LaneFunction transcendental_function(Op op) {
     case Op::log2: return lanes<T, T>([](double a) { return std::log2(a); });
     case Op::log10: return lanes<T, T>([](double a) { return std::log10(a); });
     case Op::log1p: return lanes<T, T>([](double a) { return std::log1p(a); });
-    case Op::pow: return lanes<T, T>([](double a, double b) { return std::pow(a, b); });
+    case Op::pow: return lanes<T, T>([](double a, double b) { return libm::pow(a, b); });
     case Op::cbrt: return lanes<T, T>([](double a) { return std::cbrt(a); });
     case Op::hypot: return lanes<T, T>([](double a, double b) { return std::hypot(a, b); });
     case Op::erf: return lanes<T, T>([](double a) { return std::erf(a); });
-    case Op::sin: return lanes<T, T>([](double a) { return of_angle<std::sin, std::sin>(a); });
-    case Op::cos: return lanes<T, T>([](double a) { return of_angle<std::cos, std::cos>(a); });
-    case Op::tan: return lanes<T, T>([](double a) { return of_angle<std::tan, std::tan>(a); });
+    case Op::sin: return lanes<T, T>([](double a) { return of_angle<libm::sin, libm::sin>(a); });
+    case Op::cos: return lanes<T, T>([](double a) { return of_angle<libm::cos, libm::cos>(a); });
+    case Op::tan: return lanes<T, T>([](double a) { return of_angle<libm::tan, libm::tan>(a); });
     case Op::asin: return lanes<T, T>([](double a) { return std::asin(a); });
     case Op::acos: return lanes<T, T>([](double a) { return std::acos(a); });
     case Op::atan: return lanes<T, T>([](double a) { return std::atan(a); });
@@ -201,9 +203,9 @@ LaneFunction transcendental_function(Op op) {
     case Op::sinh: return lanes<T, T>([](double a) { return std::sinh(a); });
     case Op::cosh: return lanes<T, T>([](double a) { return std::cosh(a); });
     case Op::tanh: return lanes<T, T>([](double a) { return std::tanh(a); });
-    case Op::asinh: return lanes<T, T>([](double a) { return std::asinh(a); });
-    case Op::acosh: return lanes<T, T>([](double a) { return std::acosh(a); });
-    case Op::atanh: return lanes<T, T>([](double a) { return std::atanh(a); });
+    case Op::asinh: return lanes<T, T>([](double a) { return libm::asinh(a); });
+    case Op::acosh: return lanes<T, T>([](double a) { return libm::acosh(a); });
+    case Op::atanh: return lanes<T, T>([](double a) { return libm::atanh(a); });
     default: return comparison<T>(op);
   }
 }
@@ -225,9 +227,9 @@ LaneFunction real_function(Op op) {
     case Op::ceil: return lanes<T, T>([](double a) { return std::ceil(a); });
     case Op::round: return lanes<T, T>([](double a) { return std::nearbyint(a); });
     case Op::trunc: return lanes<T, T>([](double a) { return std::trunc(a); });
-    case Op::sqrt: return lanes<T, T>([](double a) { return std::sqrt(a); });
-    case Op::inverse_sqrt: return lanes<T, T>([](double a) { return 1 / std::sqrt(a); });
-    case Op::fma: return lanes<T, T>([](Fused a, Fused b, Fused c) { return std::fma(a, b, c); });
+    case Op::sqrt: return lanes<T, T>([](double a) { return libm::sqrt(a); });
+    case Op::inverse_sqrt: return lanes<T, T>([](double a) { return 1 / libm::sqrt(a); });
+    case Op::fma: return lanes<T, T>([](Fused a, Fused b, Fused c) { return libm::fma(a, b, c); });
     case Op::ldexp: return scale_lanes<T>;
     case Op::frexp_fraction:
       return lanes<T, T>([](double a) { return std::ldexp(a, -exponent_of(a)); });
