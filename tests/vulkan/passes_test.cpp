@@ -143,6 +143,122 @@ TEST_F(OnVulkan, EachDrawKeepsItsOwnValuesInPushConstantsAndPastThem) {
   }
 }
 
+/// A device that counts the draws that its driver is given in indirect commands.
+class LongRuns : public OnVulkan {
+ protected:
+  void SetUp() override {
+    OnVulkan::SetUp();
+    if (!instance) return;
+    instance->vkGetDeviceProcAddr = [](VkDevice device, const char* text) {
+      const PFN_vkVoidFunction function = real().vkGetDeviceProcAddr(device, text);
+      const std::string_view name = text;
+      if (name == "vkCmdDrawIndirect") return counted<false>(function);
+      return name == "vkCmdDrawIndexedIndirect" ? counted<true>(function) : function;
+    };
+    listed = {};
+  }
+
+  static inline std::array<std::uint32_t, 2> listed;  ///< Plain, and indexed.
+
+ private:
+  template <bool indexed>
+  static PFN_vkVoidFunction counted(PFN_vkVoidFunction function) {
+    static PFN_vkCmdDrawIndirect inner;
+    inner = reinterpret_cast<PFN_vkCmdDrawIndirect>(function);
+    const PFN_vkCmdDrawIndirect outer = [](auto commands, auto buffer, auto offset, auto count,
+                                           auto stride) {
+      listed[indexed] += count;
+      inner(commands, buffer, offset, count, stride);
+    };
+    return reinterpret_cast<PFN_vkVoidFunction>(outer);
+  }
+};
+
+struct Five {
+  std::uint32_t a, b, c, d, e;
+};
+struct One {
+  std::uint32_t a;
+};
+
+TEST_F(LongRuns, OfDrawsBecomeListsAndPaintWhatSingleDrawsWould) {
+  constexpr std::uint32_t side = 128;
+  const weft::Device device = open();
+  // `one` is only read by vertices, `late` only by fragments, and `five` by both.
+  const Pipeline sum = device.pipeline(R"(
+    struct Five { a: u32, b: u32, c: u32, d: u32, e: u32 }
+    struct One { a: u32 }
+    var<uniform> one: One;
+    var<uniform> five: Five;
+    var<uniform> late: One;
+    struct Point { @builtin(position) at: vec4f, @location(1) @interpolate(flat) value: u32 }
+    @vertex fn place(@builtin(vertex_index) i: u32, @builtin(instance_index) n: u32) -> Point {
+      let at = (vec2f(vec2(i % 128, i / 128)) + 0.5) / 64 - 1;
+      return Point(vec4f(at.x, -at.y, 0, 1), n + 3 * one.a + 5 * five.a + 7 * five.d);
+    }
+    @fragment fn paint(point: Point) -> @location(0) u32 {
+      return point.value + 9 * five.e + 11 * late.a;
+    })",
+                                       points);
+  const Texture target = device.texture({.format = Format::r32uint, .width = side, .height = side});
+  const auto indices = device.upload(Words{9, 9, 9, 1, 0}).slice(3, 2);
+  std::mt19937 random(1);
+  const auto next = [&] { return static_cast<std::uint32_t>(random()); };
+  One one{}, late{};
+  Five five{};
+  Words expected;
+  RenderPass pass = begin_pass({target});
+  pass.use(sum, {{"one", one}, {"five", five}, {"late", late}});
+  for (std::uint32_t run = 0; run < 18; ++run) {
+    const std::uint32_t length = run == 4             ? 3500
+                                 : run % 6 == run / 6 ? 250 + run
+                                                      : 300 + next() % 300;
+    for (std::uint32_t i = 0; i < length; ++i) {
+      const std::uint32_t texel = expected.size(), instance = next() % 100;
+      const auto draw = [&](Arguments arguments) {
+        if (run % 6 < 3) return void(pass.draw({1, 1, texel, instance}, arguments));
+        pass.draw_indexed(indices, {1, 1, 1, static_cast<std::int32_t>(texel), instance},
+                          arguments);
+      };
+      if (run > 12 && i == length - 2) pass.set_scissor({0, 0, side, side});
+      if (run % 2 == 0 && i == length - 1) {
+        draw({});
+      } else if (run % 3 == 1) {
+        draw({{"five", five = {next(), next(), next(), next(), next()}}});
+      } else {
+        run % 3 == 0 ? draw({{"one", one = {next()}}}) : draw({{"late", late = {next()}}});
+      }
+      expected.push_back(instance + 3 * one.a + 5 * five.a + 7 * five.d + 9 * five.e + 11 * late.a);
+    }
+  }
+  pass.end();
+  expected.resize(std::size_t{side} * side);
+  EXPECT_EQ(target.read<std::uint32_t>(), expected);
+  EXPECT_THAT(listed, testing::ElementsAre(testing::Gt(300), testing::Gt(3500)));
+}
+
+TEST_F(LongRuns, SurviveADroppedPassAndTakeTablesOfAnySize) {
+  const weft::Device device = open();
+  const Texture target = device.texture(row);
+  const Pipeline plain =
+      device.pipeline(point_source("var<uniform> x: array<vec4u, 1>;", "x[0].w"), points);
+  const auto draw_many = [&](const Pipeline& pipeline, auto values, bool is_dropped) {
+    RenderPass pass = begin_pass({target});
+    pass.use(pipeline);
+    for (values.back() = 1; values.back() <= 600; ++values.back()) {
+      pass.draw({width}, {{"x", std::as_bytes(std::span(values))}});
+    }
+    if (is_dropped) throw Error(ErrorCode::io, "dropped");
+  };
+  EXPECT_THROW(draw_many(plain, Words(4), true), Error);
+  for (const std::uint32_t vectors : {1, 3, 7, 15, 16}) {
+    const std::string source = point_source(formatted("var<uniform> x: array<vec4u, {}>;", vectors),
+                                            formatted("x[{} + i / 8].w", vectors - 1));
+    draw_many(device.pipeline(source, points), Words(std::size_t{4} * vectors), false);
+    EXPECT_THAT(target.read<std::uint32_t>(), Each(600)) << vectors << " vectors";
+  }
+}
+
 TEST_F(OnVulkan, ThreadsQueueMorePassesThanThereAreListsForThem) {
   const weft::Device device = open();
   const Pipeline add = device.pipeline(point_source(texture_inputs, texel_sum), points);

@@ -82,9 +82,7 @@ bool ArgumentSpace::bind_descriptors(VkCommandBuffer commands, const ArgumentLay
   return has_uniform_buffer;
 }
 
-/// Copies `bytes` to where the device can read them.
-hal::Range ArgumentSpace::spill(const std::byte* bytes, std::uint64_t size,
-                                std::uint64_t alignment) {
+ArgumentSpace::Room ArgumentSpace::room(std::uint64_t size, std::uint64_t alignment) {
   chunk_used_ = (chunk_used_ + alignment - 1) & ~(alignment - 1);
   while (chunk_ < chunks_.size() && chunk_used_ + size > chunks_[chunk_].size) {
     ++chunk_;
@@ -93,9 +91,17 @@ hal::Range ArgumentSpace::spill(const std::byte* bytes, std::uint64_t size,
   if (chunk_ == chunks_.size()) {
     chunks_.push_back(allocator_.require(Purpose::arguments, std::max(chunk_bytes, size)));
   }
-  const std::uint64_t offset = std::exchange(chunk_used_, chunk_used_ + size);
-  std::memcpy(chunks_[chunk_].host + offset, bytes, size);
-  return {chunks_[chunk_].handle, offset, size};
+  const hal::Allocation& chunk = chunks_[chunk_];
+  return {{chunk.handle, chunk_used_, chunk.size - chunk_used_}, chunk.host + chunk_used_};
+}
+
+/// Copies `bytes` to where the device can read them.
+hal::Range ArgumentSpace::spill(const std::byte* bytes, std::uint64_t size,
+                                std::uint64_t alignment) {
+  const auto [range, host] = room(size, alignment);
+  std::memcpy(host, bytes, size);
+  take(size);
+  return {range.handle, range.offset, size};
 }
 
 VkDescriptorSet ArgumentSpace::take_set(const ArgumentLayout& layout) {

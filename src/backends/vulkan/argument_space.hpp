@@ -18,7 +18,16 @@ class ArgumentSpace {
   ArgumentSpace& operator=(const ArgumentSpace&) = delete;
   ~ArgumentSpace();
 
+  /// Memory that the device can read.
+  struct Room {
+    hal::Range range;
+    std::byte* host = nullptr;
+  };
+
   void reset();
+  /// At least `size` bytes, which stay free but for those that are next given to `take`.
+  Room room(std::uint64_t size, std::uint64_t alignment);
+  void take(std::uint64_t size) { chunk_used_ += size; }
   /// Gives later commands the constants of `block`, of which only those from `first` to `end` have
   /// changed. Both are multiples of 4.
   void push_constants(VkCommandBuffer commands, const ArgumentLayout& layout,

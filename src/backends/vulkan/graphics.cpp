@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
+#include "backends/vulkan/attachments.hpp"
+#include "backends/vulkan/draw_run.hpp"
 #include "backends/vulkan/pipeline.hpp"
 
 namespace weft::vulkan {
@@ -11,100 +12,6 @@ namespace {
 
 static_assert(sizeof(Draw) == sizeof(VkDrawIndirectCommand) &&
               sizeof(IndexedDraw) == sizeof(VkDrawIndexedIndirectCommand));
-
-template <class Integer>
-Integer saturated(double value) {
-  using Range = std::numeric_limits<Integer>;
-  return value > Range::min() ? static_cast<Integer>(std::min<double>(value, Range::max()))
-                              : Range::min();
-}
-
-VkClearValue clear_value_of(const Image& image, const Color& color) {
-  VkClearValue value{};
-  if (image.format().aspects != VK_IMAGE_ASPECT_COLOR_BIT) {
-    value.depthStencil = {static_cast<float>(color.r), saturated<std::uint8_t>(color.g)};
-    return value;
-  }
-  const std::array channels = {color.r, color.g, color.b, color.a};
-  if (image.scalar() == DType::u32) {
-    std::ranges::transform(channels, value.color.uint32, saturated<std::uint32_t>);
-  } else if (image.scalar() == DType::i32) {
-    std::ranges::transform(channels, value.color.int32, saturated<std::int32_t>);
-  } else {
-    std::ranges::copy(channels, value.color.float32);
-  }
-  return value;
-}
-
-VkRenderingAttachmentInfoKHR attachment_of(const hal::Attachment& target) {
-  const View& view = view_of(*target.view);
-  VkRenderingAttachmentInfoKHR info{
-      .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO_KHR,
-      .imageView = view.for_passes(),
-      .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-      .loadOp =
-          target.load == Load::clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
-      .storeOp = target.discard ? VK_ATTACHMENT_STORE_OP_DONT_CARE : VK_ATTACHMENT_STORE_OP_STORE,
-      .clearValue = clear_value_of(view.image(), target.clear)};
-  if (target.resolve == nullptr) return info;
-  info.resolveMode = view.image().scalar() == DType::f32 ? VK_RESOLVE_MODE_AVERAGE_BIT
-                                                         : VK_RESOLVE_MODE_SAMPLE_ZERO_BIT;
-  info.resolveImageView = view_of(*target.resolve).for_passes();
-  info.resolveImageLayout = VK_IMAGE_LAYOUT_GENERAL;
-  return info;
-}
-
-/// The targets of one pass, in Vulkan's terms.
-class Attachments {
- public:
-  void assign(const hal::Targets& targets) {
-    count_ = targets.colors.size();
-    extent_ = {targets.width, targets.height};
-    for (std::uint32_t i = 0; i < count_; ++i) {
-      colors_.at(i) = attachment_of(targets.colors[i]);
-      formats_.at(i) = view_of(*targets.colors[i].view).image().format().handle;
-    }
-    const bool has_depth = targets.depth.view != nullptr;
-    const Image& image = view_of(*(has_depth ? targets.depth : targets.colors[0]).view).image();
-    samples_ = image.samples();
-    depth_format_ = has_depth ? image.format().handle : VK_FORMAT_UNDEFINED;
-    has_stencil_ = (image.format().aspects & VK_IMAGE_ASPECT_STENCIL_BIT) != 0;
-    if (has_depth) depth_ = attachment_of(targets.depth);
-  }
-
-  /// What a secondary command buffer is told.
-  VkCommandBufferInheritanceRenderingInfoKHR formats() const {
-    return {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_RENDERING_INFO_KHR,
-            .colorAttachmentCount = count_,
-            .pColorAttachmentFormats = formats_.data(),
-            .depthAttachmentFormat = depth_format_,
-            .stencilAttachmentFormat = has_stencil_ ? depth_format_ : VK_FORMAT_UNDEFINED,
-            .rasterizationSamples = samples_};
-  }
-
-  VkRenderingInfoKHR rendering() const {
-    return {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO_KHR,
-            .flags = VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT_KHR,
-            .renderArea = {.extent = extent_},
-            .layerCount = 1,
-            .colorAttachmentCount = count_,
-            .pColorAttachments = colors_.data(),
-            .pDepthAttachment = depth_format_ != VK_FORMAT_UNDEFINED ? &depth_ : nullptr,
-            .pStencilAttachment = has_stencil_ ? &depth_ : nullptr};
-  }
-
-  std::uint64_t texels() const { return std::uint64_t{extent_.width} * extent_.height; }
-
- private:
-  std::array<VkRenderingAttachmentInfoKHR, hal::most_color_targets> colors_{};
-  std::array<VkFormat, hal::most_color_targets> formats_{};
-  std::uint32_t count_ = 0;
-  VkRenderingAttachmentInfoKHR depth_{};
-  VkFormat depth_format_ = VK_FORMAT_UNDEFINED;
-  bool has_stencil_ = false;
-  VkSampleCountFlagBits samples_ = VK_SAMPLE_COUNT_1_BIT;
-  VkExtent2D extent_{};
-};
 
 /// Writes draws straight into a list, each after those of its arguments that have changed.
 class Pass final : public hal::Pass {
@@ -120,6 +27,7 @@ class Pass final : public hal::Pass {
     space_->reset();
     commands_ = list.commands;
     draws_ = 0;
+    run_.reset({});
     attachments_.assign(targets);
     const VkCommandBufferInheritanceRenderingInfoKHR formats = attachments_.formats();
     const VkCommandBufferInheritanceInfo inherited{
@@ -137,8 +45,10 @@ class Pass final : public hal::Pass {
   }
 
   void set_pipeline(const hal::Pipeline& pipeline) override {
+    end_run();
     const auto& own = static_cast<const Pipeline&>(pipeline);
     if (block_.size() < own.arguments().size()) block_.resize(own.arguments().size());
+    pipeline_ = &own;
     layout_ = &own.arguments();
     api_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, own.handle());
     first_changed_ = 0;
@@ -147,6 +57,7 @@ class Pass final : public hal::Pass {
   }
 
   void set_argument(std::size_t index, const hal::Argument& argument) override {
+    end_run();
     const Route& route = layout_->route(index);
     layout_->put(route, argument, pool_.patterns.address, block_.data());
     if (route.kind == Route::Kind::descriptor) {
@@ -158,11 +69,13 @@ class Pass final : public hal::Pass {
   }
 
   void set_vertex_buffer(std::size_t index, const hal::Range& range) override {
+    end_run();
     const auto [buffer, offset, size] = in_buffer(range);
     api_.vkCmdBindVertexBuffers2EXT(commands_, index, 1, &buffer, &offset, &size, nullptr);
   }
 
   void set_index_buffer(const hal::Range& range, std::uint32_t size) override {
+    end_run();
     indices_ = in_buffer(range);
     index_type_ = size == 2 ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32;
     bind_indices(indices_.offset);
@@ -170,12 +83,14 @@ class Pass final : public hal::Pass {
 
   // A negative height turns Vulkan's y upward.
   void set_viewport(const Viewport& viewport) override {
+    end_run();
     const auto [x, y, width, height, min_depth, max_depth] = viewport;
     const VkViewport turned{x, y + height, width, -height, min_depth, max_depth};
     api_.vkCmdSetViewport(commands_, 0, 1, &turned);
   }
 
   void set_scissor(const Scissor& scissor) override {
+    end_run();
     const VkRect2D area{
         {static_cast<std::int32_t>(scissor.x), static_cast<std::int32_t>(scissor.y)},
         {scissor.width, scissor.height}};
@@ -183,51 +98,43 @@ class Pass final : public hal::Pass {
   }
 
   void set_stencil_reference(std::uint8_t reference) override {
+    end_run();
     api_.vkCmdSetStencilReference(commands_, VK_STENCIL_FACE_FRONT_AND_BACK, reference);
   }
 
   void set_blend_constant(const Color& color) override {
+    end_run();
     const std::array channels = {static_cast<float>(color.r), static_cast<float>(color.g),
                                  static_cast<float>(color.b), static_cast<float>(color.a)};
     api_.vkCmdSetBlendConstants(commands_, channels.data());
   }
 
   void draw(const Draw& draw) override {
+    end_run();
     send_arguments();
     record(draw);
   }
 
   void draw_indexed(const IndexedDraw& draw) override {
+    end_run();
     send_arguments();
     record(draw);
   }
 
   void draw_with(const Draw& draw, std::size_t index, std::span<const std::byte> value) override {
-    send_value(index, value.data());
-    record(draw);
+    add_to_run(draw, index, value.data());
   }
 
   void draw_indexed_with(const IndexedDraw& draw, std::size_t index,
                          std::span<const std::byte> value) override {
-    send_value(index, value.data());
-    record(draw);
+    add_to_run(draw, index, value.data());
   }
 
   void draw_indirect(const hal::Range& draws, bool indexed) override {
+    end_run();
     send_arguments();
-    const Adapter& adapter = pool_.context.adapter;
-    const std::uint64_t most =
-        adapter.features.core.features.multiDrawIndirect ? adapter.limits.maxDrawIndirectCount : 1;
     const std::uint32_t stride = indexed ? sizeof(IndexedDraw) : sizeof(Draw);
-    const auto [buffer, offset, size] = in_buffer(draws);
-    const bool is_shifted = indexed && adapter.spirv.is_llvmpipe;
-    if (is_shifted) bind_indices(0);
-    const auto command = indexed ? api_.vkCmdDrawIndexedIndirect : api_.vkCmdDrawIndirect;
-    for (std::uint64_t first = 0; first < size / stride; first += most, ++draws_) {
-      command(commands_, buffer, offset + first * stride, std::min(most, size / stride - first),
-              stride);
-    }
-    if (is_shifted) bind_indices(indices_.offset);
+    record_indirect(in_buffer(draws), draws.size / stride, stride, indexed);
   }
 
   // In an indirect draw, lavapipe 22 ignores the offset that the indices are bound at.
@@ -236,6 +143,7 @@ class Pass final : public hal::Pass {
   }
 
   void submit() override {
+    end_run();
     check(api_.vkEndCommandBuffer(commands_), "record a pass");
     stream_.open().render(attachments_.rendering(), commands_);
     held_.front().draws = draws_;
@@ -273,14 +181,85 @@ class Pass final : public hal::Pass {
     descriptors_changed_ = false;
   }
 
-  void send_value(std::size_t index, const std::byte* value) {
-    const Route& route = layout_->route(index);
-    if (route.is_pushed_alone) [[likely]] {
-      return api_.vkCmdPushConstants(commands_, layout_->pipeline_layout(), layout_->stages(),
-                                     route.offset, route.size, value + route.skipped);
+  void push(std::uint32_t offset, std::uint32_t size, const void* bytes) const {
+    api_.vkCmdPushConstants(commands_, layout_->pipeline_layout(), layout_->stages(), offset, size,
+                            bytes);
+  }
+
+  template <class Command>
+  void add_to_run(const Command& draw, std::size_t index, const std::byte* value) {
+    const DrawRun::Kind kind = DrawRun::kind_of<Command>(index);
+    if (run_.has_room() && run_.kind() == kind) return run_.add(draw, value);
+    add_to_run_slowly(draw, kind, value);
+  }
+
+  template <class Command>
+  [[gnu::noinline]] void add_to_run_slowly(const Command& draw, DrawRun::Kind kind,
+                                           const std::byte* value) {
+    if (run_.kind() != kind) end_run(kind);
+    const Route& route = layout_->route(kind.argument);
+    if (!route.is_pushed_alone) {
+      set_argument(kind.argument, {.value = value});
+      send_arguments();
+    } else if (run_.count() && start_list(route)) {
+      return run_.add(draw, value);
+    } else {
+      push(route.offset, route.size, value + route.skipped);
     }
-    set_argument(index, {.value = value});
-    send_arguments();
+    record(draw);
+  }
+
+  /// Ends any list of the run, and starts its next if it can have one.
+  bool start_list(const Route& route) {
+    const DrawRun::Kind kind = run_.kind();
+    if (run_.is_listing()) end_list();
+    VkPipeline listing = pipeline_->listing(kind.argument, kind.stride(route.size));
+    if (listing == VK_NULL_HANDLE) {
+      run_.reset(kind);
+      return false;
+    }
+    const bool is_shifted = kind.is_indexed() && pool_.context.adapter.spirv.is_llvmpipe;
+    const std::uint32_t index_size = index_type_ == VK_INDEX_TYPE_UINT16 ? 2 : 4;
+    run_.start(*space_, route.size, is_shifted ? indices_.offset / index_size : 0);
+    api_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, listing);
+    return true;
+  }
+
+  /// Draws the list, and leaves things as its draws would have one by one.
+  void end_list() {
+    const DrawRun::Kind kind = run_.kind();
+    const hal::Range list = run_.finish(*space_);
+    const std::uint64_t address = region_of(list).address + list.offset;
+    push(pipeline_->list_address_offset(), sizeof address, &address);
+    VkDescriptorBufferInfo draws = in_buffer(list);
+    draws.offset += run_.stride() - kind.draw_bytes;
+    const std::uint64_t count = list.size / run_.stride();
+    record_indirect(draws, count, run_.stride(), kind.is_indexed());
+    draws_ += count;
+    api_.vkCmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline_->handle());
+    const Route& route = layout_->route(kind.argument);
+    push(route.offset, route.size, run_.latest());
+  }
+
+  /// Comes before anything else is recorded.
+  void end_run(const DrawRun::Kind& next = {}) {
+    if (run_.is_listing()) end_list();
+    run_.reset(next);
+  }
+
+  void record_indirect(const VkDescriptorBufferInfo& draws, std::uint64_t count,
+                       std::uint32_t stride, bool indexed) {
+    const Adapter& adapter = pool_.context.adapter;
+    const std::uint64_t most =
+        adapter.features.core.features.multiDrawIndirect ? adapter.limits.maxDrawIndirectCount : 1;
+    const bool is_shifted = indexed && adapter.spirv.is_llvmpipe;
+    if (is_shifted) bind_indices(0);
+    const auto command = indexed ? api_.vkCmdDrawIndexedIndirect : api_.vkCmdDrawIndirect;
+    for (std::uint64_t first = 0; first < count; first += most, ++draws_) {
+      command(commands_, draws.buffer, draws.offset + first * stride, std::min(most, count - first),
+              stride);
+    }
+    if (is_shifted) bind_indices(indices_.offset);
   }
 
   void record(const Draw& draw) {
@@ -297,6 +276,8 @@ class Pass final : public hal::Pass {
 
   const Api& api_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
+  DrawRun run_;
+  const Pipeline* pipeline_ = nullptr;
   const ArgumentLayout* layout_ = nullptr;
   std::uint64_t draws_ = 0;
   std::vector<std::byte> block_;
@@ -316,8 +297,8 @@ class Pass final : public hal::Pass {
 
 std::unique_ptr<hal::Pipeline> Graphics::compile(hal::PipelineCode code) {
   const Demands demands{pool_.context.adapter, "pipeline", code.stages.front().reflection.entry};
-  const StageCode stages = compile_stages(demands, code);
-  auto pipeline = std::make_unique<Pipeline>(pool_.context, textures_, demands, code, stages);
+  auto pipeline = std::make_unique<Pipeline>(pool_.context, textures_, demands, code,
+                                             compile_stages(demands, code));
   require_no_validation_message();
   return pipeline;
 }

@@ -194,31 +194,35 @@ VkPipelineRasterizationStateCreateInfo rasterization_of(const PipelineOptions& o
           .lineWidth = 1};
 }
 
+void require_stages(const Demands& demands, const hal::PipelineCode& source) {
+  const VkPhysicalDeviceLimits& limits = demands.adapter.limits;
+  const VkPhysicalDeviceFeatures& core = demands.adapter.features.core.features;
+  for (std::size_t index = 0; index < source.stages.size(); ++index) {
+    const Reflection& stage = source.stages[index].reflection;
+    for (const StageVariable& passed : index == 0 ? stage.outputs : stage.inputs) {
+      // The position counts as one.
+      demands.within(
+          passed.location.value_or(0) + std::uint64_t{1},
+          std::min(limits.maxVertexOutputComponents, limits.maxFragmentInputComponents) / 4 - 1,
+          "locations between its stages");
+    }
+    demands.feature(std::ranges::none_of(stage.bindings, &BindingInfo::writes) ||
+                        (index == 0 ? core.vertexPipelineStoresAndAtomics
+                                    : core.fragmentStoresAndAtomics) != VK_FALSE,
+                    formatted("stores in '{}'", stage.entry));
+  }
+}
+
 /// The modules of a pipeline's stages, which are needed only while it is made.
 struct Shaders {
-  Shaders(const Api& api, const Demands& demands, const hal::PipelineCode& source,
-          const StageCode& code) {
-    const VkPhysicalDeviceLimits& limits = demands.adapter.limits;
-    for (std::size_t index = 0; index < source.stages.size(); ++index) {
-      const Reflection& stage = source.stages[index].reflection;
-      for (const StageVariable& passed : index == 0 ? stage.outputs : stage.inputs) {
-        // The position counts as one.
-        demands.within(
-            passed.location.value_or(0) + std::uint64_t{1},
-            std::min(limits.maxVertexOutputComponents, limits.maxFragmentInputComponents) / 4 - 1,
-            "locations between its stages");
-      }
-      const VkPhysicalDeviceFeatures& core = demands.adapter.features.core.features;
-      demands.feature(std::ranges::none_of(stage.bindings, &BindingInfo::writes) ||
-                          (index == 0 ? core.vertexPipelineStoresAndAtomics
-                                      : core.fragmentStoresAndAtomics) != VK_FALSE,
-                      formatted("stores in '{}'", stage.entry));
-      load_module(api, code.modules[index],
-                  modules.emplace_back(api.device, api.vkDestroyShaderModule));
+  Shaders(const Api& api, const std::vector<std::vector<std::uint32_t>>& code,
+          const std::array<std::string, 2>& entries) {
+    for (std::size_t index = 0; index < code.size(); ++index) {
+      load_module(api, code[index], modules.emplace_back(api.device, api.vkDestroyShaderModule));
       stages.push_back({.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
                         .stage = stage_flag(index),
                         .module = modules.back().handle,
-                        .pName = stage.entry.c_str()});
+                        .pName = entries.at(index).c_str()});
     }
   }
 
@@ -241,23 +245,66 @@ constexpr VkPipelineDynamicStateCreateInfo dynamic_state{
 
 }  // namespace
 
+struct Pipeline::FixedState {
+  FixedState(const Context& context, const Textures& textures, const Demands& demands,
+             const hal::PipelineCode& source)
+      : entries{source.stages.front().reflection.entry, source.stages.back().reflection.entry},
+        input(context, demands, source),
+        output(textures, demands, source.options),
+        assembly(assembly_of(source.options.topology)),
+        rasterization(rasterization_of(source.options)),
+        samples{.sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+                .rasterizationSamples = static_cast<VkSampleCountFlagBits>(source.options.samples),
+                .alphaToCoverageEnable = source.options.alpha_to_coverage},
+        tests(output.tests(source.options)) {}
+
+  std::array<std::string, 2> entries;
+  VertexInput input;
+  Output output;
+  VkPipelineInputAssemblyStateCreateInfo assembly;
+  VkPipelineRasterizationStateCreateInfo rasterization;
+  VkPipelineMultisampleStateCreateInfo samples;
+  VkPipelineDepthStencilStateCreateInfo tests;
+};
+
 Pipeline::Pipeline(const Context& context, const Textures& textures, const Demands& demands,
-                   const hal::PipelineCode& source, const StageCode& code)
-    : arguments_(context, demands, code.with_arguments, code.constants, code.constants_in_memory,
-                 code.slots),
+                   const hal::PipelineCode& source, StageCode code)
+    : context_(context),
+      code_(std::move(code)),
+      arguments_(context, demands, code_.with_arguments, code_.constants, code_.constants_in_memory,
+                 code_.slots),
+      fixed_(std::make_unique<FixedState>(context, textures, demands, source)),
       pipeline_(context.api.device, context.api.vkDestroyPipeline) {
-  const PipelineOptions& options = source.options;
-  const VertexInput input(context, demands, source);
-  const Output output(textures, demands, options);
-  const Shaders shaders(context.api, demands, source, code);
+  require_stages(demands, source);
+  pipeline_.handle = create(code_.modules);
+}
+
+Pipeline::~Pipeline() = default;
+
+VkPipeline Pipeline::listing(std::uint32_t argument, std::uint32_t stride) const {
+  if (!code_.list) return VK_NULL_HANDLE;
+  const Api& api = context_.api;
+  const std::lock_guard lock(mutex_);
+  const auto [known, is_new] =
+      listing_.try_emplace({argument, stride}, api.device, api.vkDestroyPipeline);
+  if (!is_new) return known->second.handle;
+  ListedValue value = *code_.list;
+  value.offset = arguments_.route(argument).offset;
+  value.size = arguments_.route(argument).size;
+  value.stride = stride;
+  try {
+    known->second.handle = create(read_from_list(code_.modules, value));
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::unsupported) throw;
+  }
+  return known->second.handle;
+}
+
+VkPipeline Pipeline::create(const std::vector<std::vector<std::uint32_t>>& modules) const {
+  const auto& [entries, input, output, assembly, rasterization, samples, tests] = *fixed_;
+  const Api& api = context_.api;
+  const Shaders shaders(api, modules, entries);
   const auto vertices = input.state();
-  const auto assembly = assembly_of(options.topology);
-  const auto rasterization = rasterization_of(options);
-  const VkPipelineMultisampleStateCreateInfo samples{
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-      .rasterizationSamples = static_cast<VkSampleCountFlagBits>(options.samples),
-      .alphaToCoverageEnable = options.alpha_to_coverage};
-  const auto tests = output.tests(options);
   const auto blending = output.blending();
   const auto formats = output.formats();
   VkGraphicsPipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -275,13 +322,15 @@ Pipeline::Pipeline(const Context& context, const Textures& textures, const Deman
                                     .layout = arguments_.pipeline_layout()};
   VkPipelineRobustnessCreateInfoEXT robustness{
       .sType = VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT,
-      .vertexInputs = bounds_checks(context.adapter)};
-  if (code.is_robust)
+      .vertexInputs = bounds_checks(context_.adapter)};
+  if (code_.is_robust) {
     robustness.storageBuffers = robustness.uniformBuffers = robustness.vertexInputs;
-  if (context.adapter.features.robustness.pipelineRobustness) chain(info, robustness);
-  check(context.api.vkCreateGraphicsPipelines(context.api.device, VK_NULL_HANDLE, 1, &info, nullptr,
-                                              &pipeline_.handle),
+  }
+  if (context_.adapter.features.robustness.pipelineRobustness) chain(info, robustness);
+  VkPipeline pipeline = VK_NULL_HANDLE;
+  check(api.vkCreateGraphicsPipelines(api.device, VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
         "compile a pipeline");
+  return pipeline;
 }
 
 }  // namespace weft::vulkan

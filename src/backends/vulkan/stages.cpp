@@ -59,9 +59,38 @@ void drop_idle_outputs(hal::PipelineCode& pipeline, std::size_t index) {
   });
 }
 
+/// Leaves room for the address of a list of values, if one could be used.
+void plan_list(const Adapter& adapter, const hal::PipelineCode& pipeline, StageCode& code) {
+  constexpr std::uint32_t address_bytes = 8;
+  // The position, the size of a point and clip distances take up to four.
+  const std::uint32_t locations = std::min(adapter.limits.maxVertexOutputComponents,
+                                           adapter.limits.maxFragmentInputComponents) /
+                                      4 -
+                                  4;
+  ListedValue list{.address_offset = code.constants.size};
+  for (const StageVariable& output : pipeline.stages.front().reflection.outputs) {
+    if (output.location) list.location = std::max(list.location, *output.location + 1);
+  }
+  // A subgroup may hold several draws of one command, whose values then differ within it.
+  const auto has_subgroups = [](const hal::Stage& one) {
+    return one.reflection.features.subgroups;
+  };
+  const VkPhysicalDeviceFeatures& core = adapter.features.core.features;
+  if (!core.multiDrawIndirect || !core.drawIndirectFirstInstance ||
+      !adapter.features.v11.shaderDrawParameters || list.location >= locations ||
+      code.constants.size + address_bytes > adapter.spirv.max_push_constant_bytes ||
+      std::ranges::none_of(code.constants.arguments, &emit::SpirvArgument::by_value) ||
+      std::ranges::any_of(pipeline.stages, has_subgroups)) {
+    return;
+  }
+  code.constants.size += address_bytes;
+  code.list = list;
+}
+
 void emit_stages(const Demands& demands, hal::PipelineCode& pipeline, StageCode& code) {
   code.constants =
       emit::lay_out_block(needs_of(pipeline), pipeline.variant.long_arrays, demands.name);
+  plan_list(demands.adapter, pipeline, code);
   code.slots = handle_slots(pipeline.arguments);
   for (std::size_t index = 0; index < pipeline.stages.size(); ++index) {
     const hal::Stage& stage = pipeline.stages[index];

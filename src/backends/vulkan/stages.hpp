@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "backends/vulkan/arguments.hpp"
+#include "backends/vulkan/listed_value.hpp"
 #include "hal/graphics.hpp"
 
 namespace weft::vulkan {
@@ -16,6 +18,8 @@ struct StageCode {
   bool constants_in_memory = false;
   std::vector<Slot> slots;
   bool is_robust = false;  ///< As in a kernel's `Code`.
+  /// Its address and location, if the stages could take a value from a list.
+  std::optional<ListedValue> list;
 };
 
 /// The flag of stage number `index`.
