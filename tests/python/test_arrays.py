@@ -118,6 +118,7 @@ def test_complex_functions_of_infinities_and_nan_are_those_of_c(device):
         given, expected = np.moveaxis(np.float32(pairs), 1, 0).copy()
         result = getattr(weft, name)(given.view(np.complex64))
         np.testing.assert_array_equal(np.asarray(result).view(np.float32), expected, name)
+    assert not weft.signbit(weft.expm1(np.complex64(complex(-0.0, 0))).real)
 
 
 def test_python_numbers_keep_every_bit():

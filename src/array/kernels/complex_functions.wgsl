@@ -102,7 +102,8 @@ fn expm1_T(z: T) -> T {
     return select(T(z.x, z.y - z.y), T(-1, 0), z.x < 0);
   }
   let half_sine = sin(z.y / 2);
-  return T(expm1(z.x) * cos(z.y) - 2 * half_sine * half_sine, scaled_T(exp(z.x), sin(z.y)));
+  let along = expm1(z.x) * cos(z.y) - 2 * half_sine * half_sine;
+  return T(select(along, abs(along), z.x == 0 && z.y == 0), scaled_T(exp(z.x), sin(z.y)));
 }
 
 fn log_T(z: T) -> T {
