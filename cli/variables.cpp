@@ -57,6 +57,14 @@ void warn_of_type(const std::string& name, const Layout& layout, DType given) {
        did_you_mean(name, names));
 }
 
+void require_no_textures(const Reflection& kernel) {
+  for (const BindingInfo& binding : kernel.bindings) {
+    if (binding.kind != BindingKind::texture && binding.kind != BindingKind::sampler) continue;
+    fail(ErrorCode::unsupported, "'{}' uses '{}', a {}, which only a program can give it",
+         kernel.entry, binding.name, binding.kind == BindingKind::texture ? "texture" : "sampler");
+  }
+}
+
 /// `declared`, with each table as the buffers that `assignments` give it, and one at least.
 Reflection with_given_tables(Reflection declared, const std::vector<Assignment>& assignments) {
   for (BindingInfo& binding : declared.bindings) {
@@ -84,6 +92,7 @@ Reflection with_given_tables(Reflection declared, const std::vector<Assignment>&
 KernelVariables::KernelVariables(Kernel kernel, const std::vector<Assignment>& assignments,
                                  std::span<const std::string> overrides)
     : kernel_(std::move(kernel)) {
+  require_no_textures(kernel_.reflection());
   const Reflection reflection = with_given_tables(kernel_.reflection(), assignments);
   std::map<std::string, std::vector<Assignment>> by_variable;
   for (const Assignment& assignment : assignments) {

@@ -48,6 +48,12 @@ def test_devices_and_cuda_say_why_they_take_no_fragment_shader(weft: Weft) -> No
     assert reason in message
 
 
+def test_the_command_says_that_it_has_no_textures_to_give(weft: Weft) -> None:
+    words = ["run", weft.write("s.wgsl", SHADER), "--entry", "measure", "--groups", "1"]
+    for values in ([], ["picture=1"]):
+        assert "'picture', a texture, which only a program" in weft.refusal(*words, *values)
+
+
 def test_cuda_takes_a_texture_as_a_buffer_and_a_view(weft: Weft) -> None:
     file = weft.write("s.wgsl", SHADER)
     code = weft("compile", file, "--entry", "measure", "--to", "cuda").stdout
