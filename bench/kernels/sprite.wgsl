@@ -9,8 +9,7 @@ var<immediate> sprite: Sprite;
 
 @vertex
 fn place(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-  let corner = vec2f(f32(index & 1u), f32((index >> 1u) & 1u));
-  return vec4f(sprite.corner + sprite.size * corner, 0.0, 1.0);
+  return vec4f(sprite.corner + sprite.size * vec2f(f32(index & 1u), f32(index >> 1u)), 0.0, 1.0);
 }
 
 @fragment

@@ -156,6 +156,15 @@ void CommandBuffer::render(const VkRenderingInfoKHR& targets, VkCommandBuffer dr
   api_.vkCmdExecuteCommands(handle_, 1, &draws);
   api_.vkCmdEndRenderingKHR(handle_);
   bound_ = VK_NULL_HANDLE;
+  if (!pool_.context.adapter.spirv.is_llvmpipe) return;
+  // lavapipe 22 skips a barrier that starts or ends a command buffer, and fragments then race with
+  // later work on memory that they reach by address. It waits for them at any other, even an empty
+  // one.
+  for (int i = 0; i < 2; ++i) {
+    api_.vkCmdPipelineBarrier(handle_, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
+                              VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, 0, 0, nullptr, 0, nullptr, 0,
+                              nullptr);
+  }
 }
 
 void CommandBuffer::barrier() {

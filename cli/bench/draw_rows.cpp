@@ -1,4 +1,7 @@
-#include "cli/bench/draw_row.hpp"
+#include "cli/bench/draw_rows.hpp"
+
+#include <algorithm>
+#include <utility>
 
 #include "base/format.hpp"
 #include "bench/peers/relay.hpp"
@@ -9,7 +12,7 @@
 namespace weft::benchmark {
 namespace {
 
-Measurement draws(const Device& device, std::uint32_t count, bool alike) {
+Measurement draws(const Device& device, std::uint32_t count, std::uint32_t run) {
   const Pipeline pipeline = device.pipeline(embedded_text(kernel_files(), "sprite.wgsl"),
                                             {.targets = {{Format::rgba8unorm}},
                                              .topology = Topology::triangle_strip,
@@ -19,9 +22,11 @@ Measurement draws(const Device& device, std::uint32_t count, bool alike) {
   const std::vector<Sprite> sprites = make_sprites(count);
   const auto submit = [&] {
     RenderPass pass = begin_pass({target});
-    pass.use(pipeline);
-    for (std::uint32_t i = 0; i < count; ++i) {
-      pass.draw({.vertices = 4, .first_vertex = alike ? 0 : i % 2 * 4}, {{"sprite", sprites[i]}});
+    for (std::uint32_t first = 0; first < count; first += run) {
+      pass.use(pipeline);
+      for (const Sprite& sprite : std::span(sprites).subspan(first, std::min(run, count - first))) {
+        pass.draw({4}, {{"sprite", sprite}});
+      }
     }
     pass.end();
     static_cast<void>(device.finished());
@@ -35,15 +40,17 @@ Measurement draws(const Device& device, std::uint32_t count, bool alike) {
 
 }  // namespace
 
-Row draw_row(const Sizes& sizes, bool alike) {
+std::vector<Row> draw_rows(const Sizes& sizes) {
   const auto count = static_cast<std::uint32_t>(5 * sizes.dispatches);
-  return {.name = formatted("draw host time, {} x{}", alike ? "one mesh" : "two meshes", count),
-          .work = formatted("draws:{}", count),
-          .target = {.rivals = {"raw Vulkan"},
-                     .speed = 1 / 1.3,
-                     .second_rival = "wgpu-native",
-                     .second_speed = 3},
-          .measure = [=](Workload& workload) { return draws(workload.device, count, alike); }};
+  const auto row = [&](std::string_view suffix, std::uint32_t run, Target target) {
+    return Row{.name = formatted("draw host time x{}{}", count, suffix),
+               .work = formatted("draws:{}", count),
+               .target = std::move(target),
+               .measure = [=](Workload& workload) { return draws(workload.device, count, run); }};
+  };
+  const Target target{
+      .rivals = {"raw Vulkan"}, .speed = 1 / 1.3, .second_rival = "wgpu-native", .second_speed = 3};
+  return {row("", count, target), row(", in runs of 250", 250, {})};
 }
 
 }  // namespace weft::benchmark
