@@ -8,7 +8,7 @@
 
 #include "base/format.hpp"
 #include "cli/bench/cpu_rows.hpp"
-#include "cli/bench/draw_row.hpp"
+#include "cli/bench/draw_rows.hpp"
 #include "cli/bench/job_rows.hpp"
 #include "cli/bench/language_rows.hpp"
 #include "cli/bench/peers.hpp"
@@ -59,7 +59,7 @@ std::vector<Row> rows_for(const AdapterInfo& device, const Sizes& sizes) {
   }
   if (backend == Backend::cuda) std::ranges::move(auto_rows(sizes), std::back_inserter(rows));
   if (vulkan) rows.push_back(relay_row(sizes));
-  if (device.graphics) rows.insert(rows.end(), {draw_row(sizes, true), draw_row(sizes, false)});
+  if (device.graphics) std::ranges::move(draw_rows(sizes), std::back_inserter(rows));
   for (const Row& row : language_rows(backend, sizes)) rows.push_back(row);
   if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
   for (Row& row : signal_rows(backend, sizes)) rows.push_back(std::move(row));
