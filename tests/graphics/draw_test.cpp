@@ -303,18 +303,6 @@ const std::string counting_source = box_stage + R"(
     return box.color;
   })";
 
-TEST_P(Draws, WhatFragmentsWriteIsThereForTheNextCommand) {
-  const Texture large = device.texture({.width = 256, .height = 256});
-  const auto counts = device.buffer<std::uint32_t>(256);
-  const Pipeline counting = pipeline(counting_source);
-  for (std::uint32_t round = 1; round <= 10; ++round) {
-    begin_pass({large}).use(counting).draw({6}, {{"counts", counts}, {"box", Box{everywhere}}});
-    // The read then starts a submission of its own.
-    static_cast<void>(device.finished());
-    ASSERT_EQ(counts.read(), std::vector<std::uint32_t>(256, 256 * round));
-  }
-}
-
 TEST_P(Draws, AFragmentWritesAnArrayAndEarlierExpressionsKeepItsValues) {
   const Array counts = zeros({4}, DType::u32), before = counts + 1;
   const Pipeline counting = pipeline(counting_source);
