@@ -112,13 +112,16 @@ class Fxc final : public Compiler {
   std::string identity() const override { return "FXC " + build_of(L"d3dcompiler_47.dll"); }
 
   std::string compile(const emit::HlslSource& source, bool fast_math) const override {
-    const UINT flags =
-        D3DCOMPILE_OPTIMIZATION_LEVEL1 | (fast_math ? 0 : D3DCOMPILE_IEEE_STRICTNESS);
-    ComPtr<ID3DBlob> code, log;
-    if (SUCCEEDED(compile_(source.text.data(), source.text.size(), "kernel.hlsl", nullptr, nullptr,
-                           source.entry.c_str(), "cs_5_1", flags, 0, code.GetAddressOf(),
-                           log.GetAddressOf()))) {
-      return std::string(bytes_of(code.Get()));
+    const UINT strictness = fast_math ? 0 : D3DCOMPILE_IEEE_STRICTNESS;
+    ComPtr<ID3DBlob> log;
+    // Its optimiser gives up on some long kernels, and the driver has one of its own.
+    for (const UINT level : {D3DCOMPILE_OPTIMIZATION_LEVEL1, D3DCOMPILE_SKIP_OPTIMIZATION}) {
+      ComPtr<ID3DBlob> code;
+      if (SUCCEEDED(compile_(source.text.data(), source.text.size(), "kernel.hlsl", nullptr,
+                             nullptr, source.entry.c_str(), "cs_5_1", level | strictness, 0,
+                             code.GetAddressOf(), log.ReleaseAndGetAddressOf()))) {
+        return std::string(bytes_of(code.Get()));
+      }
     }
     refuse(name(), source, bytes_of(log.Get()),
            " (DXC, which is used if dxcompiler.dll and dxil.dll are there, takes more)");

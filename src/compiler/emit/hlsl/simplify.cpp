@@ -264,7 +264,8 @@ FlatVariables flatten_memory(Module& module) {
   FlatVariables flat;
   walk(module, [&](Node& node) {
     const bool indexes = (node.op == Op::element && !node.operands[1]->is_constant()) ||
-                         run_type_of(node) != nullptr || (node.guard != nullptr);
+                         run_type_of(node) != nullptr ||
+                         (node.guard != nullptr && node.operands[0] != root_of(node.operands[0]));
     if (!indexes) return;
     const Type& pointer = *root_of(node.operands[0])->type;
     if (pointer.space < Space::workgroup) flat.indexed.insert(pointer.element);
