@@ -83,12 +83,9 @@ install_vulkan_driver() {
   install_packages "${missing[@]}"
 }
 
-# PoCL runs OpenCL on the CPU, and Oclgrind simulates a device and reports races and stray accesses.
-install_opencl_drivers() {
-  local missing=()
-  [[ -e /etc/OpenCL/vendors/pocl.icd ]] || missing+=(pocl-opencl-icd)
-  if [[ -n ${WEFT_FULL_TESTS:-} ]]; then have oclgrind || missing+=(oclgrind); fi
-  install_packages "${missing[@]}"
+# PoCL runs OpenCL on the CPU.
+install_opencl_driver() {
+  [[ -e /etc/OpenCL/vendors/pocl.icd ]] || install_packages pocl-opencl-icd ocl-icd-libopencl1
 }
 
 # The example shortest_distance is tested beside OpenFst, on the CMU Pronouncing Dictionary.

@@ -174,7 +174,7 @@ void close_for_exit(detail::DeviceState& device) {
   detail::Queue& queue = device.queue;
   try {
     // PoCL's threads compile each kernel as it starts, and need those globals for that.
-    if (device.info.backend == Backend::opencl && !detail::is_gpu(device.info)) {
+    if (device.info.driver.starts_with("Portable Computing Language")) {
       queue.wait(queue.locked([&] { return queue.signal(); }));
     }
     queue.guarded([] { throw Error(ErrorCode::device_lost, "the process is exiting"); });

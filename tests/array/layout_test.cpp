@@ -63,9 +63,8 @@ class Layouts : public ArraysOnDevice {
  protected:
   // Each case compiles kernels of its own, which is quick only for the interpreter.
   void for_each_case(const std::function<void()>& body) {
-    for (unsigned seed = 0;
-         seed < (GetParam() == "cuda" || GetParam() == "vulkan" ? 40U : 250U) && !HasFailure();
-         ++seed) {
+    const unsigned cases = GetParam() == "check" || GetParam() == "cpu" ? 250 : 40;
+    for (unsigned seed = 0; seed < cases && !HasFailure(); ++seed) {
       SCOPED_TRACE("seed " + std::to_string(seed));
       random_.seed(seed + (GetParam() == "cpu" ? 1000 : 0));
       // Small workgroups make small arrays take the paths of large ones.

@@ -1,5 +1,10 @@
 #pragma once
 
+// The header would include g++'s vector intrinsics, which clang-tidy cannot read.
+#ifdef __clang_analyzer__
+#undef __MMX__
+#undef __SSE__
+#endif
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 
@@ -51,7 +56,7 @@ namespace weft::opencl {
 
 /// The loader's entry points.
 struct Api {
-#define WEFT_DECLARE(name) decltype(&::name) name = nullptr;
+#define WEFT_DECLARE(name) decltype(&::name) name = nullptr;  // NOLINT(*-macro-parentheses)
   WEFT_OPENCL_FUNCTIONS(WEFT_DECLARE)
 #undef WEFT_DECLARE
 };
