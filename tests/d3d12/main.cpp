@@ -167,22 +167,31 @@ void branches_on_constants_and_votes_compile(const Device& device) {
 }
 
 // Wine 8 cannot run what DXC makes, but DXC validates it, and signs only what passes.
+void require_signed(const d3d12::Adapter& adapter, const std::string& source,
+                    const KernelOptions& options) {
+  const Reflection kernel = reflect_source(source, options);
+  if (kernel.features.atomic_int64 || kernel.features.atomic_f64 ||
+      kernel.workgroup_bytes > emit::hlsl_workgroup_bytes) {
+    throw Skipped("it needs what HLSL lacks");
+  }
+  hal::ProgramOptions how{.unchecked = options.unchecked};
+  // The device layer gives a large uniform in a buffer.
+  for (std::size_t index = 0; index < kernel.bindings.size(); ++index) {
+    if (kernel.bindings[index].layout.size > 4096) how.variant.buffer_mask |= 1ULL << index;
+  }
+  const auto module = translate_source(whole_source(source, options), options);
+  const std::string shader = compile(adapter, *module, how).shader;
+  if (shader.find("DXIL") == shader.npos || shader.substr(4, 16) == std::string(16, '\0')) {
+    throw Failure("the result is not signed DXIL");
+  }
+}
+
 std::vector<Case> dxc_cases(std::string_view filter) {
-  d3d12::Adapter adapter{.compiler = d3d12::load_dxc()};
+  const d3d12::Adapter adapter{.compiler = d3d12::load_dxc()};
   std::vector<Case> cases;
   const auto add = [&](const std::string& name, const std::string& source, KernelOptions options) {
-    cases.push_back({"dxc/" + name, [=](const Device&) {
-                       const Features needed = reflect_source(source, options).features;
-                       if (needed.atomic_int64 || needed.atomic_f64)
-                         throw Skipped("it has 64-bit atomics");
-                       const auto module = translate_source(whole_source(source, options), options);
-                       const std::string shader =
-                           compile(adapter, *module, {.unchecked = options.unchecked}).shader;
-                       if (shader.find("DXIL") == shader.npos ||
-                           shader.substr(4, 16) == std::string(16, '\0')) {
-                         throw Failure("the result is not signed DXIL");
-                       }
-                     }});
+    cases.push_back(
+        {"dxc/" + name, [=](const Device&) { require_signed(adapter, source, options); }});
   };
   for (const EmbeddedFile& file : case_files()) {
     for (const KernelCase& one : parse_case_file(file)) add(one.name, one.source, one.options);
