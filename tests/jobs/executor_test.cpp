@@ -244,7 +244,7 @@ TEST_F(Jobs, AKernelThatNeedsWhatTheGpuLacksRunsOnTheCpuAndSaysSo) {
   config.devices[0] = detail::adopt_device(info, std::make_unique<RiggedDriver>(rig));
   std::vector<std::string> notices;
   set_notice_handler([&](std::string_view notice) { notices.emplace_back(notice); });
-  const auto report = Executor(config).map<double>({R"(enable f64;
+  const auto report = Executor(config).map<double>({R"(
     var<storage, read> input: array<f64>;
     var<storage, read_write> output: array<f64>;
     @compute @workgroup_size(64) fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -253,7 +253,7 @@ TEST_F(Jobs, AKernelThatNeedsWhatTheGpuLacksRunsOnTheCpuAndSaysSo) {
                                                    std::vector{0x1p-40});
   set_notice_handler({});
   EXPECT_EQ(report.outputs, std::vector{1 + 0x1p-40});
-  EXPECT_THAT(notices, testing::ElementsAre(HasSubstr("needs f64, which rig:0 lacks")));
+  EXPECT_THAT(notices, testing::Contains(HasSubstr("without rig:0: kernel 'main' needs f64")));
 }
 
 TEST_F(Jobs, WhatNoDeviceCanRunIsAnError) {
