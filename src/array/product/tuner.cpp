@@ -4,8 +4,11 @@
 #include <bit>
 #include <chrono>
 #include <cmath>
+#include <ctime>
 #include <functional>
+#include <span>
 #include <sstream>
+#include <thread>
 #include <unordered_map>
 
 #include "array/graph/storage.hpp"
@@ -72,7 +75,7 @@ Product sample_of(const AdapterInfo& device, Product product) {
 }
 
 // The ways take turns, so that a clock which rises or falls favours none.
-void measure(const Device& device, const Product& product, std::vector<Trial>& trials) {
+void measure_in_turns(const Device& device, const Product& product, std::span<Trial> trials) {
   const RawBuffer output =
       device.allocate(2 * product.results() * size_of(product.arithmetic.type) + 16,
                       {.label = "trial product", .zeroed = false});
@@ -93,6 +96,27 @@ void measure(const Device& device, const Product& product, std::vector<Trial>& t
       trial.milliseconds = std::min(trial.milliseconds, time(trial, calls));
     }
   }
+}
+
+// Waits, for at most 0.3 s, until no thread of this process is busy.
+void let_threads_rest() {
+  for (int look = 0; look < 30; ++look) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    if (std::clock() - before < CLOCKS_PER_SEC / 1000) return;
+  }
+}
+
+// OpenBLAS's threads spin for a while after it is loaded or called, and would take half the cores
+// from Weft's kernels. So on a CPU those go first, by themselves.
+void measure(const Device& device, const Product& product, std::span<Trial> trials) {
+  const auto own = std::ranges::find(trials, "blas", &Trial::name) - trials.begin();
+  if (device.info().backend != Backend::cpu || own == std::ssize(trials)) {
+    return measure_in_turns(device, product, trials);
+  }
+  let_threads_rest();
+  measure_in_turns(device, product, trials.first(own));
+  measure_in_turns(device, product, trials.subspan(own));
 }
 
 // A file has its class on the first line, and then each trial's time and name.
