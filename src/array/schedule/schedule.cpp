@@ -10,6 +10,7 @@ namespace weft::arrays {
 namespace {
 
 constexpr std::int64_t most_tile_elements = 32;
+constexpr std::int64_t page_lanes = 1024;
 // Lanes whose runs together fill a line of the cache.
 constexpr std::int64_t line_lanes = 8;
 
@@ -47,6 +48,12 @@ Strides input_distances(const Program& program) {
   return distances;
 }
 
+// Whether a CPU's workgroup takes a page's width of columns, whose states then lie in memory.
+bool has_wide_columns(const Schedule& schedule, const Tuning& tuning) {
+  return tuning.vector_lanes != 0 && schedule.form.skeleton == Skeleton::reduce_columns &&
+         schedule.runs() >= page_lanes / 4;
+}
+
 // `steps` is the number of loads that it takes to cover one result.
 void choose_loads(Schedule& schedule, std::int64_t steps, int cost, const Tuning& tuning) {
   const std::int64_t run = schedule.form.run;
@@ -54,7 +61,10 @@ void choose_loads(Schedule& schedule, std::int64_t steps, int cost, const Tuning
       std::count_if(schedule.inputs.begin(), schedule.inputs.end(), [](const Port& input) {
         return input.form.access != Access::repeat && !input.form.positions;
       });
-  const std::int64_t wanted = tuning.loads_in_flight * (run == 1 ? 2 : 1);
+  // Each visit to a state in memory should bring it many rows.
+  const std::int64_t wanted = has_wide_columns(schedule, tuning)
+                                  ? most_tile_elements
+                                  : tuning.loads_in_flight * (run == 1 ? 2 : 1);
   std::int64_t loads =
       power_above(std::min(divide_up(wanted, std::max<std::int64_t>(streams, 1)), steps));
   while (loads > 1 &&
@@ -113,7 +123,7 @@ std::int64_t steps_for_loads(const Schedule& schedule, const Tuning& tuning) {
 // On a CPU all the lanes of a workgroup lie along the minor index. Results that are too few to keep
 // every thread busy are split into blocks.
 void shape_blocks(Schedule& schedule, int cost, const Tuning& tuning) {
-  constexpr std::int64_t enough_groups = 256, most_splits = 2000, page_lanes = 1024;
+  constexpr std::int64_t enough_groups = 256, most_splits = 2000;
   KernelForm& form = schedule.form;
   std::int64_t block = tuning.block_elements;
   if (form.skeleton == Skeleton::reduce_rows) {
@@ -123,7 +133,7 @@ void shape_blocks(Schedule& schedule, int cost, const Tuning& tuning) {
     const std::int64_t least = divide_up(block, std::max(cost / 2, 1));
     block = std::clamp(schedule.reduced * schedule.groups / few_groups, least, block);
   } else {
-    const bool is_wide = schedule.runs() >= page_lanes / 4;
+    const bool is_wide = has_wide_columns(schedule, tuning);
     form.group = static_cast<std::uint16_t>(is_wide ? page_lanes : tuning.vector_lanes);
     schedule.groups = divide_up(schedule.runs(), form.group);
     block = divide_up(block, is_wide ? 256 : 128);
