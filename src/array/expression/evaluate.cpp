@@ -113,13 +113,12 @@ Value attribute(std::string_view name, const Value& base) {
 
 // A name's value is copied at each use, so names for sequences of sequences could double its size,
 // or deepen it, without limit.
-const Value& bindable(const Value& value) {
+void require_bindable(const Value& value) {
   const auto* sequence = value.as<Sequence>();
   const auto nested = [](const Value& item) { return item.as<Sequence>() != nullptr; };
   if (sequence != nullptr && std::ranges::any_of(sequence->items, nested)) {
     fail(ErrorCode::invalid_argument, "a name cannot stand for a nested list; write array([...])");
   }
-  return value;
 }
 
 // Runs the statements of one source.
@@ -223,7 +222,7 @@ class Machine {
       case Step::Kind::slice: return {to_slice(inputs[0], inputs[1], inputs[2])};
       case Step::Kind::subscript: return subscript(inputs[0], inputs[1]);
       case Step::Kind::attribute: return attribute(text, inputs[0]);
-      case Step::Kind::bind: return locals_[text] = bindable(inputs[0]);
+      case Step::Kind::bind: require_bindable(inputs[0]); return locals_[text] = inputs[0];
       case Step::Kind::store: return store(text, inputs[0], inputs[1], std::move(inputs[2]));
       case Step::Kind::call:
       case Step::Kind::method: break;
