@@ -156,7 +156,7 @@ class CudaPrinter final : CppPrinter {
   }
 
   std::string builtin_component(const Node& node, std::size_t axis) const {
-    const std::string width = options_.hip ? "wavefront" : formatted("{}u", warp_size);
+    std::string width = options_.hip ? "wavefront" : formatted("{}u", warp_size);
     switch (static_cast<BuiltinValue>(node.literals[0])) {
       case BuiltinValue::local_invocation_id: return local_id(axis);
       case BuiltinValue::local_invocation_index: return local_index();
