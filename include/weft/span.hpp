@@ -18,11 +18,13 @@ namespace weft {
 /// Describes host memory of `T`, which is read-only if `T` is const.
 template <ArrayElement T>
 ExternalMemory host_memory(T* data, Shape shape, std::vector<std::int64_t> strides = {}) {
-  return {.data = const_cast<std::remove_const_t<T>*>(data),
-          .dtype = dtype_of<T>(),
-          .shape = std::move(shape),
-          .strides = std::move(strides),
-          .read_only = std::is_const_v<T>};
+  ExternalMemory memory;
+  memory.data = const_cast<std::remove_const_t<T>*>(data);
+  memory.dtype = dtype_of<T>();
+  memory.shape = std::move(shape);
+  memory.strides = std::move(strides);
+  memory.read_only = std::is_const_v<T>;
+  return memory;
 }
 
 /// An array of one axis that is the memory of `values`, which must outlive it. See `import_memory`.

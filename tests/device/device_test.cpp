@@ -58,7 +58,8 @@ class FreshProcess : public testing::Test {
 }
 
 TEST_F(FreshProcess, AutoSaysOnceThatItUsesTheCpu) {
-  const ScratchVariable no_cuda("CUDA_VISIBLE_DEVICES", "-1");
+  const ScratchVariable no_cuda("CUDA_VISIBLE_DEVICES", "-1"), no_hip("HIP_VISIBLE_DEVICES", "-1");
+  const ScratchVariable no_vulkan("VK_DRIVER_FILES", "none"), no_opencl("OCL_ICD_VENDORS", "none");
   EXPECT_EXIT(exit_with_count_of_notices(), testing::ExitedWithCode(1), "");
 }
 
