@@ -1,8 +1,9 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
-set(leak_options
-    "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp:print_suppressions=0")
+# LeakSanitizer guesses the size of a loaded library's thread-local block, and crashes when wrong.
+string(JOIN : leak_options "LSAN_OPTIONS=suppressions=${PROJECT_SOURCE_DIR}/tests/leaks.supp"
+       print_suppressions=0 intercept_tls_get_addr=0)
 
 # weft_test_settings(TEST [NAME=VALUE...]) gives a CTest entry the environment that all share, and
 # makes any message from Vulkan's validation layer a failure.
