@@ -91,8 +91,7 @@ hal::Variant Call::variant() const {
     }
     variant.long_arrays |= parameter.stride != 0 && parameter.length(slice.size) >> 31 != 0;
     if (!parameter.info->writes) continue;
-    // Direct3D cannot have one part of a buffer read-only while another is written.
-    const bool by_buffer = kernel_->device().info.backend == Backend::d3d12;
+    const bool by_buffer = kernel_->device().queue.traits().aliases_whole_buffers;
     for (const Slot& other : slots_) {
       variant.aliased |= &other.slice != &slice && (by_buffer ? slice.block == other.slice.block
                                                               : slice.overlaps(other.slice));

@@ -31,6 +31,8 @@ struct Traits {
   /// If false, one program serves every variant, and takes any uniform as a value or a buffer.
   bool has_variants = false;
   bool has_indirect = false;  ///< If false, an indirect grid is read back to the host.
+  /// Whether writing part of a buffer means that no other part of it can be bound as read-only.
+  bool aliases_whole_buffers = false;
   /// The room for one dispatch's arguments, where a buffer takes 16 bytes.
   std::uint64_t argument_bytes = ~std::uint64_t{0};
   /// All that compiled code depends on outside Weft, such as the architecture and the vendor's

@@ -16,6 +16,7 @@ Device::Device(Adapter adapter)
 hal::Traits Device::traits() const {
   return {.needs_barriers = true,
           .has_variants = true,
+          .aliases_whole_buffers = true,
           .argument_bytes = 4096,
           .code_identity = formatted("d3d12 {} {}", adapter_.compiler->identity(),
                                      adapter_.info.kind == DeviceKind::software)};
