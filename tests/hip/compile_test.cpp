@@ -1,6 +1,5 @@
-// hiprtc needs no GPU. These tests take minutes, so they run only with WEFT_FULL_TESTS.
+// hiprtc needs no GPU. These tests take minutes, so they run only with WEFT_FULL_TESTS=hip.
 
-#include <cstdlib>
 #include <functional>
 #include <memory>
 #include <set>
@@ -9,6 +8,7 @@
 
 #include "array/codegen/kernel_files.hpp"
 #include "backends/check/device.hpp"
+#include "base/process.hpp"
 #include "cli/conform/case_file.hpp"
 #include "cli/conform/texture_cases.hpp"
 #include "device/access.hpp"
@@ -43,7 +43,7 @@ constexpr const char* expressions[] = {
 class HipCompiles : public OnFakeHip, public testing::WithParamInterface<std::string> {
  protected:
   void SetUp() override {
-    if (std::getenv("WEFT_FULL_TESTS") == nullptr) GTEST_SKIP() << "only with --full";
+    if (environment("WEFT_FULL_TESTS") != "hip") GTEST_SKIP() << "./dev test --full hip";
     open(GetParam());
   }
   void TearDown() override { set_default_device({}); }

@@ -11,7 +11,9 @@ from pages import Reader
 from snippets import ROOT, as_file, snippets_of
 
 PAGE = ROOT / "docs" / "install.md"
-slow = pytest.mark.skipif(not os.environ.get("WEFT_FULL_TESTS"), reason="./dev test --full package")
+slow = pytest.mark.skipif(
+    os.environ.get("WEFT_FULL_TESTS") != "package", reason="./dev test --full package"
+)
 
 
 def assert_distances(folder, printed, count):
