@@ -1,0 +1,63 @@
+"""A run that is killed, and names that look like code."""
+
+import shutil
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from conftest import PROGRAM, Weft
+
+KERNEL = """var<storage, read_write> x: array<u32>;
+@compute @workgroup_size(1) fn main() { x[0] = 7; }
+"""
+
+
+def test_a_kill_at_any_moment_leaves_whole_files_and_a_sound_cache(weft: Weft) -> None:
+    cache = weft.folder / "cache"
+    weft.environment |= {"WEFT_DEVICE": "cpu", "WEFT_CACHE_DIR": str(cache)}
+    weft.environment.pop("WEFT_CACHE", None)
+    a = np.arange(1 << 20, dtype=np.int32)
+    words = ["eval", "a * 3 + max(a)", *weft.values(a=a), "-o", "out.npy"]
+    start = time.monotonic()
+    weft(*words)
+    duration = time.monotonic() - start
+    whole = (weft.folder / "out.npy").read_bytes()
+    np.testing.assert_array_equal(weft.load("out.npy"), a * 3 + a.max())
+
+    killed = 0
+    for share in np.linspace(0, 1, 16):
+        shutil.rmtree(cache, ignore_errors=True)
+        weft.write("out.npy", "old")
+        with subprocess.Popen([PROGRAM, *words], cwd=weft.folder, env=weft.environment) as process:
+            time.sleep(share * duration)
+            process.kill()
+        killed += process.returncode != 0
+        left = weft.files()
+        del left["a.npy"]
+        assert left.pop("out.npy") in (b"old", whole)
+        # A finished file has a temporary name for an instant.
+        assert all(contents == whole for contents in left.values())
+        weft(*words)
+        assert (weft.folder / "out.npy").read_bytes() == whole
+    assert killed > 0
+
+
+HOSTILE_NAME = 'k"\n#error broke out\n*\\??= %s {} \udcff.wgsl'
+
+
+@pytest.mark.parametrize("target", ["cuda", "hip", "opencl", "msl", "hlsl"])
+def test_a_files_name_stays_text_in_generated_source(weft: Weft, target: str) -> None:
+    def lines_of_code(name: str) -> list[bytes]:
+        text = weft("compile", weft.write(name, KERNEL), "--to", target, text=False).stdout
+        places = [line for line in text.splitlines() if line.startswith(b"#line")]
+        assert all(line.count(b'"') in (0, 2) and b"\\" not in line for line in places)
+        return [line for line in text.splitlines() if line not in places]
+
+    assert lines_of_code(HOSTILE_NAME) == lines_of_code("plain.wgsl")
+
+
+def test_a_files_name_does_not_change_what_runs(weft: Weft, each_device: str) -> None:
+    name = weft.write(HOSTILE_NAME, KERNEL)
+    weft("run", name, "x=u32[1]", "--groups", "1", "--out", "x=x.npy", text=False)
+    assert weft.load("x.npy") == [7]
