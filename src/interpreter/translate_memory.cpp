@@ -1,28 +1,12 @@
 #include <limits>
 #include <utility>
 
+#include "compiler/ir/atomics.hpp"
 #include "interpreter/translator.hpp"
 
 namespace weft::interpreter {
-namespace {
 
 using ir::Op;
-
-// What an atomic operation makes of the old value and its operand; `Op::constant` if nothing.
-Op combiner_of(Op op) {
-  switch (op) {
-    case Op::atomic_add: return Op::add;
-    case Op::atomic_sub: return Op::subtract;
-    case Op::atomic_max: return Op::max;
-    case Op::atomic_min: return Op::min;
-    case Op::atomic_and: return Op::bit_and;
-    case Op::atomic_or: return Op::bit_or;
-    case Op::atomic_xor: return Op::bit_xor;
-    default: return Op::constant;
-  }
-}
-
-}  // namespace
 
 void Translator::globals() {
   std::uint64_t workgroup_bytes = 0;
@@ -183,7 +167,7 @@ Translator::Value Translator::atomic(const ir::Node& node) {
   const Access& access = pointers_[node.operands[0]->id].access;
   if (node.op != Op::atomic_load) code_.memories[access.memory].written = true;
   const Range result = assembler_.allocate(node.op == Op::atomic_compare_exchange ? 2 : 1);
-  const Op combiner = combiner_of(node.op);
+  const Op combiner = ir::arithmetic_of(node.op);
   assembler_.emit(
       {.action = Action::atomic,
        .op = node.op,

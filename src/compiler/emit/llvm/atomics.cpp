@@ -4,6 +4,7 @@
 
 #include "base/format.hpp"
 #include "compiler/emit/llvm/subgroups.hpp"
+#include "compiler/ir/atomics.hpp"
 #include "compiler/ir/ordering.hpp"
 
 namespace weft::simd {
@@ -14,20 +15,6 @@ using ir::Scalar;
 using Kind = Instruction::Kind;
 using Operands = std::vector<Operand>;
 using Spot = Workspace::Spot;
-
-// The arithmetic that an atomic operation does; `constant` if it does none.
-Op arithmetic_of(Op op) {
-  switch (op) {
-    case Op::atomic_add: return Op::add;
-    case Op::atomic_sub: return Op::subtract;
-    case Op::atomic_max: return Op::max;
-    case Op::atomic_min: return Op::min;
-    case Op::atomic_and: return Op::bit_and;
-    case Op::atomic_or: return Op::bit_or;
-    case Op::atomic_xor: return Op::bit_xor;
-    default: return Op::constant;
-  }
-}
 
 std::string_view llvm_name(Op op, Scalar scalar) {
   switch (op) {
