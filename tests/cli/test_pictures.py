@@ -67,6 +67,12 @@ def test_what_is_no_picture_is_refused_and_nothing_is_lost(weft, value):
     assert weft.files() == {"out.png": b"old"}
 
 
+@pytest.mark.parametrize("name", ["out.jpg", "out.TIFF"])
+def test_the_name_of_another_format_is_refused(weft, name):
+    assert "only as .png" in weft.refusal("eval", "a", "a=u8[2,2]", "-o", name)
+    assert weft.files() == {}
+
+
 def test_a_damaged_file_is_refused_by_name(weft):
     Image.fromarray(RANDOM.integers(0, 256, (20, 20), "u1")).save(weft.folder / "a.png")
     whole = weft.files()["a.png"]
