@@ -1,18 +1,14 @@
-"""The benchmark's peers in Python: array_peers.py torch|jax|cupy DEVICE WORK:SIZE...
-
-cli/bench/peers.hpp describes the output, and cli/bench/timing.hpp the method.
-"""
+"""The benchmark's peers in Python: array_peers.py torch|jax|cupy DEVICE WORK:SIZE..."""
 
 import importlib
 import math
 import os
-import statistics
 import sys
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
+
+from harness import chosen, median_milliseconds, random_values, say, say_time, starting
 
 Expression = Callable[[Any, Any], Any]
 AlongAxis = Callable[[Any, int], Any]
@@ -103,16 +99,6 @@ def open_cupy(ordinal: int) -> Library:
     )
 
 
-@cache
-def random_values(count: int, seed: int) -> Any:
-    """f32 values from -1 up to 1."""
-    numpy = importlib.import_module("numpy")
-    values = numpy.random.default_rng(seed).random(count, dtype=numpy.float32)
-    values *= 2
-    values -= 1
-    return values
-
-
 def reference(work: str, a: Any, b: Any) -> Any:
     """The result in f64, by NumPy; of a map, its sample."""
     numpy = importlib.import_module("numpy")
@@ -141,25 +127,7 @@ def check(work: str, actual: Any, expected: Any) -> None:
         raise ValueError(f"wrong result: off by {numpy.abs(actual - expected).max()}")
 
 
-def median_milliseconds(call: Callable[[], Any], wait: Callable[[Any], object]) -> float:
-    def batch(calls: int) -> float:
-        start = time.perf_counter()
-        for _ in range(calls - 1):
-            call()
-        wait(call())
-        return (time.perf_counter() - start) * 1000 / calls
-
-    batch(2)
-    calls = min(math.ceil(100 / batch(2)), 1000)
-    return statistics.median(batch(calls) for _ in range(7))
-
-
-def say(*fields: object) -> None:
-    print("\t".join(" ".join(str(field).split())[:400] for field in fields), flush=True)
-
-
 def measure(library: Library, request: str) -> None:
-    """Prints a line for each of the library's peers; one that fails does not stop the next."""
     work, size = request.split(":")
     shape = (int(size),) * (2 if work in AXIS_SUMS else 1)
     if work == "softmax":
@@ -175,28 +143,18 @@ def measure(library: Library, request: str) -> None:
         return median_milliseconds(lambda: function(a, b), library.wait)
 
     for peer, prepare in library.peers.items():
-        try:
-            say("time", peer, request, time_peer(prepare))
-        except Exception as error:
-            say("error", peer, request, f"{type(error).__name__}: {error}")
+        say_time(peer, request, time_peer, prepare)
 
 
-def main(arguments: list[str]) -> int:
-    openers = {"torch": open_torch, "jax": open_jax, "cupy": open_cupy}
-    if len(arguments) < 2 or arguments[0] not in openers:
-        print(__doc__, file=sys.stderr)
-        return 2
-    try:
-        library = openers[arguments[0]](int(arguments[1]))
-    except Exception as error:
-        say("absent", f"{type(error).__name__}: {error}")
-        return 1
+def main() -> None:
+    opener = chosen({"torch": open_torch, "jax": open_jax, "cupy": open_cupy}, __doc__)
+    with starting():
+        library = opener(int(sys.argv[2]))
     for peer in library.peers:
         say("version", peer, library.version)
-    for request in arguments[2:]:
+    for request in sys.argv[3:]:
         measure(library, request)
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main()

@@ -1,7 +1,4 @@
-"""The CPU's peers for arrays: cpu_peers.py numpy|numexpr|jax|torch DEVICE WORK:SIZE...
-
-cli/bench/peers.hpp describes the output, and cli/bench/timing.hpp the method.
-"""
+"""The CPU's peers for arrays: cpu_peers.py numpy|numexpr|jax|torch DEVICE WORK:SIZE..."""
 
 import importlib
 import math
@@ -11,7 +8,8 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from array_peers import SAMPLE_STEP, Expression, Library, median_milliseconds, random_values, say
+from array_peers import SAMPLE_STEP, Expression, Library
+from harness import chosen, median_milliseconds, random_values, say, say_time, starting
 
 CHAIN = "sqrt(a*a + b*b) * exp(-a) + sin(b)"
 MAPS = ("add", "chain", "small_add")
@@ -124,25 +122,16 @@ def time_peer(library: Library, peer: str, request: str) -> float:
     return median_milliseconds(lambda: function(a, b), library.wait)
 
 
-def main(arguments: list[str]) -> int:
+def main() -> None:
     openers = {"numpy": open_numpy, "numexpr": open_numexpr, "jax": open_jax, "torch": open_torch}
-    if len(arguments) < 2 or arguments[0] not in openers:
-        print(__doc__, file=sys.stderr)
-        return 2
-    try:
-        library = openers[arguments[0]]()
-    except Exception as error:
-        say("absent", f"{type(error).__name__}: {error}")
-        return 1
+    opener = chosen(openers, __doc__)
+    with starting():
+        library = opener()
     for peer in library.peers:
         say("version", peer, library.version)
-        for request in arguments[2:]:
-            try:
-                say("time", peer, request, time_peer(library, peer, request))
-            except Exception as error:
-                say("error", peer, request, f"{type(error).__name__}: {error}")
-    return 0
+        for request in sys.argv[3:]:
+            say_time(peer, request, time_peer, library, peer, request)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main()

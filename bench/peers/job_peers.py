@@ -9,7 +9,7 @@ import sys
 import time
 from typing import Any
 
-from array_peers import say
+from harness import say, say_time, starting
 
 PEER = "PyTorch loop"
 # A piece and its result fill the budget of 2 GiB.
@@ -29,18 +29,12 @@ def stream_milliseconds(torch: Any, count: int) -> float:
 
 
 def main() -> None:
-    try:
+    with starting():
         torch = importlib.import_module("torch")
         torch.cuda.set_device(int(sys.argv[2]))
-    except Exception as error:
-        say("absent", str(error))
-        return
     say("version", PEER, torch.__version__)
-    for work in sys.argv[3:]:
-        try:
-            say("time", PEER, work, str(stream_milliseconds(torch, int(work.split(":")[1]) // 4)))
-        except RuntimeError as error:
-            say("error", PEER, work, str(error))
+    for request in sys.argv[3:]:
+        say_time(PEER, request, stream_milliseconds, torch, int(request.split(":")[1]) // 4)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """The kernels of opencl_kernels.cl: opencl_peer.py pocl|opencl DEVICE WORK:SIZE...
 
 `pocl` runs them on PoCL's CPU device, and `opencl` on the device with the name DEVICE.
-cli/bench/peers.hpp describes the output, and cli/bench/timing.hpp the method.
 """
 
 import importlib
@@ -10,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from array_peers import median_milliseconds, random_values, say
+from harness import chosen, median_milliseconds, random_values, say, say_time, starting
 
 
 @dataclass
@@ -77,25 +76,18 @@ def find_device(cl: Any, kind: str, name: str) -> Any:
     return {each.name: each for one in platforms.values() for each in one.get_devices()}[name]
 
 
-def main(arguments: list[str]) -> int:
-    peer = "PoCL" if arguments[0] == "pocl" else "OpenCL C"
-    try:
+def main() -> None:
+    peer = chosen({"pocl": "PoCL", "opencl": "OpenCL C"}, __doc__)
+    with starting():
         cl = importlib.import_module("pyopencl")
-        device = find_device(cl, *arguments[:2])
+        device = find_device(cl, *sys.argv[1:3])
         queue = cl.CommandQueue(cl.Context([device]))
         source = Path(__file__).with_name("opencl_kernels.cl").read_text()
         program = cl.Program(queue.context, source).build()
-    except Exception as error:
-        say("absent", f"{type(error).__name__}: {error}")
-        return 1
     say("version", peer, device.platform.version)
-    for request in arguments[2:]:
-        try:
-            say("time", peer, request, time_kernel(cl, queue, program, request))
-        except Exception as error:
-            say("error", peer, request, f"{type(error).__name__}: {error}")
-    return 0
+    for request in sys.argv[3:]:
+        say_time(peer, request, time_kernel, cl, queue, program, request)
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main()

@@ -1,7 +1,4 @@
-"""The peers for matrix products: product_peers.py torch|jax|numpy DEVICE WORK:SIZE...
-
-cli/bench/peers.hpp describes the output, and cli/bench/timing.hpp the method.
-"""
+"""The peers for matrix products: product_peers.py torch|jax|numpy DEVICE WORK:SIZE..."""
 
 import importlib
 import sys
@@ -9,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from array_peers import Expression, median_milliseconds, open_jax, random_values, say
+from array_peers import Expression, open_jax
+from harness import chosen, median_milliseconds, random_values, say, say_time, starting
 
 # The rows of a result that are checked.
 SAMPLE = slice(None, None, 509)
@@ -101,7 +99,6 @@ def check(kind: str, actual: Any, a: Any, b: Any) -> None:
 
 
 def measure(library: Library, request: str) -> None:
-    """Prints a line for each of the library's peers; one that fails does not stop the next."""
     kind, size = request.removeprefix("product_").split(":")
     side = int(size)
     on_host = (random_values(side * side, seed).reshape(side, side) for seed in (1, 2))
@@ -113,26 +110,16 @@ def measure(library: Library, request: str) -> None:
 
     for peer, function in library.peers(kind).items():
         say("version", peer, library.version)
-        try:
-            say("time", peer, request, time_peer(function))
-        except Exception as error:
-            say("error", peer, request, f"{type(error).__name__}: {error}")
+        say_time(peer, request, time_peer, function)
 
 
-def main(arguments: list[str]) -> int:
-    openers = {"torch": with_torch, "jax": with_jax, "numpy": with_numpy}
-    if len(arguments) < 2 or arguments[0] not in openers:
-        print(__doc__, file=sys.stderr)
-        return 2
-    try:
-        library = openers[arguments[0]](int(arguments[1]))
-    except Exception as error:
-        say("absent", f"{type(error).__name__}: {error}")
-        return 1
-    for request in arguments[2:]:
+def main() -> None:
+    opener = chosen({"torch": with_torch, "jax": with_jax, "numpy": with_numpy}, __doc__)
+    with starting():
+        library = opener(int(sys.argv[2]))
+    for request in sys.argv[3:]:
         measure(library, request)
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main()

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from array_peers import median_milliseconds, random_values, say
+from harness import chosen, median_milliseconds, random_values, say, say_time, starting
 
 
 def check(actual: Any, expected: Any, share: float) -> None:
@@ -87,24 +87,14 @@ PEERS = {
 }
 
 
-def main(arguments: list[str]) -> int:
-    if len(arguments) < 2 or arguments[0] not in PEERS:
-        print(__doc__, file=sys.stderr)
-        return 2
-    peer, version, measure = PEERS[arguments[0]]
-    try:
+def main() -> None:
+    peer, version, measure = chosen(PEERS, __doc__)
+    with starting():
         say("version", peer, version())
-    except Exception as error:
-        say("absent", f"{type(error).__name__}: {error}")
-        return 1
-    for request in arguments[2:]:
-        try:
-            work, _, size = request.partition(":")
-            say("time", peer, request, measure(int(arguments[1]), work, *map(int, size.split("x"))))
-        except Exception as error:
-            say("error", peer, request, f"{type(error).__name__}: {error}")
-    return 0
+    for request in sys.argv[3:]:
+        work, _, size = request.partition(":")
+        say_time(peer, request, measure, int(sys.argv[2]), work, *map(int, size.split("x")))
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    main()
