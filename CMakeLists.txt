@@ -45,6 +45,7 @@ if(WEFT_GLSL AND WEFT_SPIRV_TOOLS)
   include(cmake/glslang.cmake)
 endif()
 include(cmake/layers.cmake)
+include(cmake/precompiled.cmake)
 include(cmake/embed.cmake)
 include(cmake/shaders.cmake)
 

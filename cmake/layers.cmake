@@ -33,6 +33,7 @@ function(weft_layer folder)
   file(GLOB_RECURSE files CONFIGURE_DEPENDS "${root}/*.cpp" "${root}/*.hpp")
   add_library(${target} STATIC ${files})
   weft_configure(${target})
+  weft_precompile(${target} library)
 
   set(visible ${folder} ${layer_IF_BUILT})
   foreach(below IN LISTS layer_ON layer_IF_BUILT)

@@ -7,6 +7,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -33,6 +34,12 @@ def extra_arguments(compiler: str) -> list[str]:
     return [f"--extra-arg={flag}" for flag in (f"-idirafter{builtin}", "-U__SSE2__", "-w")]
 
 
+def without_precompiled_headers(entry: dict[str, str]) -> dict[str, str]:
+    """Clang cannot read g++'s, and they would hide a missing include."""
+    flags = r" -W[a-z=-]*invalid-pch| -include (\S*|\"[^\"]*)cmake_pch\.hxx\"?"
+    return entry | {"command": re.sub(flags, "", entry["command"])}
+
+
 def compiler_arguments(command: str) -> list[str]:
     """The words of a compile command, less those that name its output."""
     words = shlex.split(command)
@@ -44,7 +51,7 @@ def compiler_arguments(command: str) -> list[str]:
 class Tidy:
     program: str
     version: str
-    build: Path
+    database: Path  # The folder of compile_commands.json.
     stamps: Path
 
     def stamp_of(self, entry: dict[str, str]) -> Path | None:
@@ -67,7 +74,7 @@ class Tidy:
         stamp = self.stamp_of(entry)
         if stamp and stamp.exists():
             return "unchanged"
-        command = [self.program, "-p", str(self.build), "--quiet", entry["file"]]
+        command = [self.program, "-p", str(self.database), "--quiet", entry["file"]]
         command += extra_arguments(shlex.split(entry["command"])[0])
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         if result.returncode != 0:
@@ -82,10 +89,13 @@ def main() -> int:
     program, build, stamps, *files = sys.argv[1:]
     about = subprocess.check_output([program, "--version"], text=True)
     version = next(line for line in about.splitlines() if "version" in line)
-    tidy = Tidy(program, version, Path(build), Path(stamps))
+    tidy = Tidy(program, version, Path(build) / "tidy", Path(stamps))
+    tidy.database.mkdir(exist_ok=True)
     tidy.stamps.mkdir(parents=True, exist_ok=True)
 
-    database = json.loads((tidy.build / "compile_commands.json").read_text())
+    commands = json.loads((Path(build) / "compile_commands.json").read_text())
+    database = [without_precompiled_headers(entry) for entry in commands]
+    (tidy.database / "compile_commands.json").write_text(json.dumps(database))
     entries = {Path(entry["file"]).resolve(): entry for entry in database}
     sources = [Path(file).resolve() for file in files if file.endswith(".cpp")]
     for source in sources:

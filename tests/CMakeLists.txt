@@ -25,8 +25,9 @@ function(weft_tests name)
   set_target_properties(${name}_tests PROPERTIES
                         RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests")
   if(NOT MSVC)
-    # Test bodies run once: optimising them costs more than it saves.
-    target_compile_options(${name}_tests PRIVATE -O0)
+    # Test bodies run once: optimising them costs more than it saves. The precompiled headers are
+    # those of a library, so they fit only position-independent code.
+    weft_precompile(${name}_tests tests -O0 -fPIC)
   endif()
   add_test(NAME ${name} COMMAND ${name}_tests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   weft_test_settings(${name})
