@@ -73,7 +73,10 @@ class AutomaticWithLess : public Automatic {
     set_default_device(gpu);
     x = (halves(100) + 1).eval();
     Automatic::SetUp();
-    set_notice_handler([this](std::string_view text) { notices.emplace_back(text); });
+    set_notice_handler([this](std::string_view text) {
+      // Without LLVM, the CPU says once that it interprets.
+      if (!text.starts_with("kernels on the CPU are interpreted")) notices.emplace_back(text);
+    });
   }
   void TearDown() override {
     set_notice_handler({});

@@ -74,7 +74,9 @@ def test_a_failed_assertion_names_line_values_and_invocation(weft: Weft, device:
     file = kernel(weft, body, "2, 2", "struct P { cap: u32 } var<uniform> p: P;")
     words = run_words(file, device, "2,2")
     assert "assertion" not in weft(*words, "p=15").stderr  # This also fills the disk cache.
-    assert weft.refusal(*words, "p=5", "--out", "dst=out.npy").splitlines() == [
+    said = weft.refusal(*words, "p=5", "--out", "dst=out.npy").splitlines()
+    # Without LLVM, the CPU first says that it interprets.
+    assert [text for text in said if "are interpreted" not in text] == [
         "k.wgsl:3:1: error: assertion failed: row 2 is full, with dst[9] = 9, p.cap = 5, "
         "limit = 14, in invocation (1, 0, 0) of workgroup (0, 1, 0)",
         line,
