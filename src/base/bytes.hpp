@@ -40,7 +40,8 @@ class ByteWriter {
   std::string bytes_;
 };
 
-/// Reads what a `ByteWriter` wrote. Going past the end is an `io` error.
+/// Reads what a `ByteWriter` wrote. Going past the end is an `io` error, and so is a `bool` that
+/// is neither 0 nor 1. One inside a structure is not seen, so read such a structure by its members.
 class ByteReader {
  public:
   explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
@@ -55,6 +56,12 @@ class ByteReader {
   template <Plain T>
   void get(T& value) {
     next(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value);
+  }
+  void get(bool& flag) {
+    std::uint8_t byte = 0;
+    get(byte);
+    if (byte > 1) throw Error(ErrorCode::io, "saved data is damaged");
+    flag = byte != 0;
   }
   void get(std::string& text) {
     std::uint64_t size = 0;

@@ -1,6 +1,8 @@
 #include "device/disk_cache.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -43,12 +45,26 @@ void pass(Stream& stream, Layout& layout) {
 }
 
 template <class Stream>
+void pass(Stream& stream, TextureInfo& texture) {
+  stream(texture.kind, texture.dimension, texture.multisampled, texture.scalar, texture.format,
+         texture.access);
+}
+
+template <class Stream>
+void pass(Stream& stream, Features& features) {
+  auto flags = std::bit_cast<std::array<bool, sizeof(Features)>>(features);
+  for (bool& flag : flags) stream(flag);
+  features = std::bit_cast<Features>(flags);
+}
+
+template <class Stream>
 void pass(Stream& stream, BindingInfo& binding) {
   stream(binding.name, binding.kind, binding.reads, binding.writes, binding.alignment);
   pass(stream, binding.layout);
   pass(stream, binding.group);
   pass(stream, binding.binding);
-  stream(binding.texture, binding.compares, binding.with_sampler);
+  pass(stream, binding.texture);
+  stream(binding.compares, binding.with_sampler);
   pass(stream, binding.array_count);
 }
 
@@ -77,8 +93,8 @@ void pass(Stream& stream, std::vector<T>& items) {
 template <class Stream>
 void pass(Stream& stream, CachedKernel& kernel) {
   Reflection& reflection = kernel.reflection;
-  stream(kernel.code, reflection.entry, reflection.workgroup_size, reflection.workgroup_bytes,
-         reflection.features);
+  stream(kernel.code, reflection.entry, reflection.workgroup_size, reflection.workgroup_bytes);
+  pass(stream, reflection.features);
   pass(stream, reflection.bindings);
   pass(stream, reflection.unused);
   stream(reflection.stage, kernel.messages);

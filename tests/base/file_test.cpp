@@ -134,6 +134,13 @@ TEST(Bytes, ReadBackAndRefuseToRunPastTheEnd) {
                     [&] { ByteReader{bytes.substr(0, 14)}(number, text, real); }));
 }
 
+TEST(Bytes, AFlagThatIsNeitherZeroNorOneIsRefused) {
+  bool flag = false;
+  ByteReader{"\1"}(flag);
+  EXPECT_TRUE(flag);
+  EXPECT_TRUE(fails(ErrorCode::io, {"damaged"}, [&] { ByteReader{"\2"}(flag); }));
+}
+
 TEST(Hashes, AreXxh3) { EXPECT_EQ(hash_of("").hex(), "99aa06d3014798d86001c324468d497f"); }
 
 TEST(Libraries, NameWhatIsMissing) {
