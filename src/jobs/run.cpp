@@ -43,23 +43,19 @@ std::vector<Scheduler::Seat> seats_of(const ExecutorConfig& config, std::span<St
 class Run {
  public:
   Run(const ExecutorConfig& config, std::span<Station> stations, const detail::Flow& flow,
-      const std::vector<Scheduler::Seat>& seats)
+      const JobControl& control, const std::vector<Scheduler::Seat>& seats)
       : config_(config),
         stations_(stations),
         flow_(flow),
+        control_(control),
         scheduler_(config, seats, flow.windowed),
         ledger_(config, seats),
         crews_(stations.size()) {}
 
-  JobSummary go(std::shared_ptr<const Part> whole, const JobControl& control) {
-    const std::stop_callback on_stop(control.stop, [this] {
-      const std::lock_guard lock(mutex_);
-      cancelled_ = ended_ = true;
-      announce();
-    });
+  JobSummary go(std::shared_ptr<const Part> whole) {
     guarded([&] {
       begin(std::move(whole));
-      deliver_all(control);
+      deliver_all();
     });
     {
       const std::lock_guard lock(mutex_);
@@ -71,7 +67,7 @@ class Run {
     const std::lock_guard lock(mutex_);
     if (error_) std::rethrow_exception(error_);
     JobSummary summary = ledger_.summary();
-    if (cancelled_ && !complete()) {
+    if (!complete()) {
       fail(ErrorCode::cancelled, "job '{}' was cancelled after {} items", summary.label,
            delivered_);
     }
@@ -105,16 +101,19 @@ class Run {
     }
   }
 
+  /// A request to stop takes no lock: the scheduler calls a job's `item_bytes` while it has
+  /// `mutex_`, and that may be waiting for whoever asks.
+  bool ended() const { return ended_ || control_.stop.stop_requested(); }
   bool complete() const { return scheduler_.closed() && delivered_ == scheduler_.items(); }
   bool has_next() const { return !done_.empty() && done_.begin()->first == delivered_; }
 
   /// Wakes or starts the threads that have something to do now. Needs the lock.
   void announce() {
-    if (ended_ || complete() || has_next() || ledger_.has_events()) deliverer_.notify_one();
-    if (ended_ || scheduler_.wants_part()) reader_.notify_one();
+    if (ended() || complete() || has_next() || ledger_.has_events()) deliverer_.notify_one();
+    if (ended() || scheduler_.wants_part()) reader_.notify_one();
     for (std::size_t seat = 0; seat < crews_.size(); ++seat) {
       Crew& crew = crews_[seat];
-      if (ended_) {
+      if (ended()) {
         crew.wake.notify_all();
       } else if (!scheduler_.has_work(seat)) {
         continue;
@@ -135,7 +134,7 @@ class Run {
       ledger_.name(whole->job->label());
       scheduler_.add(std::move(whole));
       scheduler_.close();
-    } else if (!ended_) {
+    } else if (!ended()) {
       threads_.emplace_back([this] { guarded([&] { read(); }); });
     }
     announce();
@@ -144,8 +143,8 @@ class Run {
   void read() {
     for (bool more = true; more;) {
       std::unique_lock lock(mutex_);
-      reader_.wait(lock, [&] { return ended_ || scheduler_.wants_part(); });
-      if (ended_) return;
+      reader_.wait(lock, [&] { return ended() || scheduler_.wants_part(); });
+      if (ended()) return;
       lock.unlock();
       const std::optional<detail::Portion> portion = flow_.source();
       more = portion.has_value();
@@ -164,7 +163,7 @@ class Run {
     Lane lane(station, config_);
     Crew& crew = crews_[seat];
     std::unique_lock lock(mutex_);
-    while (!ended_) {
+    while (!ended()) {
       const std::optional<Task> task = scheduler_.take(seat);
       if (!task) {
         announce();
@@ -192,13 +191,13 @@ class Run {
     for (const TelemetryEvent& event : events) config_.telemetry_sink->record(event);
   }
 
-  void deliver_all(const JobControl& control) {
+  void deliver_all() {
     std::unique_lock lock(mutex_);
     Progress told;
     for (bool last = false; !last;) {
-      deliverer_.wait(lock,
+      deliverer_.wait(lock, control_.stop,
                       [&] { return ended_ || complete() || has_next() || ledger_.has_events(); });
-      if (ended_) return;
+      if (ended()) return;
       const std::vector<TelemetryEvent> events = ledger_.take_events();
       Done next = has_next() ? std::move(done_.extract(done_.begin()).mapped()) : Done();
       Progress progress{delivered_ + next.span.count, {}};
@@ -209,8 +208,9 @@ class Run {
       if (next.outputs && flow_.deliver) flow_.deliver(next.span, next.outputs.get());
       next.outputs.reset();
       next.part.reset();
-      if (control.on_progress && (last || progress.done != told.done))
-        control.on_progress(progress);
+      if (control_.on_progress && (last || progress.done != told.done)) {
+        control_.on_progress(progress);
+      }
       told = progress;
       lock.lock();
       delivered_ = progress.done;
@@ -222,16 +222,18 @@ class Run {
   const ExecutorConfig& config_;
   std::span<Station> stations_;
   const detail::Flow& flow_;
+  const JobControl& control_;
 
   std::mutex mutex_;  ///< For all that follows.
   Scheduler scheduler_;
   Ledger ledger_;
   std::vector<Crew> crews_;
   std::vector<std::thread> threads_;  ///< None is added once the run has ended.
-  std::condition_variable deliverer_, reader_;
+  std::condition_variable_any deliverer_;  ///< A request to stop wakes it too.
+  std::condition_variable reader_;
   std::map<std::uint64_t, Done> done_;  ///< By position.
   std::uint64_t delivered_ = 0;
-  bool ended_ = false, cancelled_ = false;
+  bool ended_ = false;
   std::exception_ptr error_;
 };
 
@@ -240,7 +242,7 @@ class Run {
 JobSummary run(const ExecutorConfig& config, std::span<Station> stations, const detail::Flow& flow,
                std::shared_ptr<const Part> whole, const JobControl& control) {
   JobSummary summary =
-      Run(config, stations, flow, seats_of(config, stations)).go(std::move(whole), control);
+      Run(config, stations, flow, control, seats_of(config, stations)).go(std::move(whole));
   // Unlike other failures, this one will come again with every run.
   const auto refusal =
       std::ranges::find(summary.fallbacks, ErrorCode::unsupported, &Fallback::code);

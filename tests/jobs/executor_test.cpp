@@ -397,6 +397,30 @@ TEST_F(Jobs, CancellingEndsAnEndlessStream) {
   EXPECT_FALSE(future.progress().total);
 }
 
+TEST_F(Jobs, CancellingDoesNotWaitForTheJobsOwnCode) {
+  // It stops halfway through `item_bytes` until another thread has cancelled it.
+  struct Waiting : Triple {
+    using Triple::Triple;
+    ItemBytes item_bytes(std::uint64_t index) const override {
+      if (calls_left-- == 0) {
+        cancelling = std::async(std::launch::async, [this] { stop.request_stop(); });
+        EXPECT_EQ(cancelling.wait_for(10s), std::future_status::ready);
+      }
+      return Triple::item_bytes(index);
+    }
+    mutable std::atomic<int> calls_left = 0;
+    mutable std::stop_source stop;
+    mutable std::future<void> cancelling;
+  };
+  config.max_batch_items = 10;
+  for (const int calls : {0, 250, 1000}) {
+    const Waiting job(200);
+    job.calls_left = calls;
+    EXPECT_TRUE(fails(ErrorCode::cancelled, {"'triple'"},
+                      [&] { Executor(config).execute(job, {.stop = job.stop.get_token()}); }));
+  }
+}
+
 TEST_F(Jobs, AStreamReadsNoFurtherAheadOfASlowSinkThanItsWindow) {
   config.window_bytes = 4096;
   constexpr std::uint32_t total = 20'000;
