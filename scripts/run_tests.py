@@ -13,6 +13,8 @@ GOOGLE_CASE = re.compile(r"^\[ +(OK|FAILED|SKIPPED) +\] (\S+?)(?:, where .*)? \(
 PYTEST_CASE = re.compile(r"^(PASSED|FAILED|ERROR) (\S+\.py.*)$")
 PYTEST_SKIP = re.compile(r"^SKIPPED \[(\d+)\] (.*)$")
 OUTPUT_LIMIT = str(1 << 28)
+# Longer than any program takes under the sanitizers. One that hangs is then named.
+SECONDS_LIMIT = "3600"
 
 
 @dataclass
@@ -65,7 +67,7 @@ def run_ctest(folder: Path, tally: Tally) -> None:
     command = ["ctest", "--test-dir", str(folder), "--output-on-failure", "--no-tests=error"]
     command += ["--parallel", str(len(os.sched_getaffinity(0))), "--output-junit", str(report)]
     command += ["--test-output-size-passed", OUTPUT_LIMIT]
-    command += ["--test-output-size-failed", OUTPUT_LIMIT]
+    command += ["--test-output-size-failed", OUTPUT_LIMIT, "--timeout", SECONDS_LIMIT]
     status = subprocess.run(command, check=False).returncode
     failures = len(tally.failed)
     if report.exists():
