@@ -360,6 +360,12 @@ Points convolved(const Points& a, const Shape& m, const Points& v, const Shape& 
   return full;
 }
 
+double root_mean_square(const Points& points) {
+  double sum = 0;
+  for (const Complex& point : points) sum += std::norm(point);
+  return std::sqrt(sum / static_cast<double>(points.size()));
+}
+
 void Signals::check_random_convolution(const Shape& most_a, const Shape& most_v) {
   const DType type = one_of({DType::f32, DType::f32, DType::f64, DType::c64, DType::c128});
   Shape m(2);
@@ -386,7 +392,9 @@ void Signals::check_random_convolution(const Shape& most_a, const Shape& most_v)
   for (std::int64_t i = 0; i < std::ssize(expected); ++i) {
     expected[i] = full[(i / shape[1] + start[0]) * (m[1] + n[1] - 1) + i % shape[1] + start[1]];
   }
-  EXPECT_TRUE(near(actual, expected, 2 * error_of(type)));
+  // A few sums may cancel by chance, while rounding follows the size of the full result.
+  const double cancelled = std::max(1.0, root_mean_square(full) / root_mean_square(expected));
+  EXPECT_TRUE(near(actual, expected, 2 * error_of(type) * cancelled));
 }
 
 TEST_P(Signals, ConvolutionsOfEveryModeAndLayoutAreTheirSums) {
