@@ -228,7 +228,7 @@ class Run {
   Scheduler scheduler_;
   Ledger ledger_;
   std::vector<Crew> crews_;
-  std::vector<std::thread> threads_;  ///< None is added once the run has ended.
+  std::vector<std::thread> threads_;       ///< None is added once the run has ended.
   std::condition_variable_any deliverer_;  ///< A request to stop wakes it too.
   std::condition_variable reader_;
   std::map<std::uint64_t, Done> done_;  ///< By position.
