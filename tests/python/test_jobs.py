@@ -81,6 +81,15 @@ def test_a_jobs_own_exception_comes_back(method):
         weft.Executor().execute(type("Broken", (Triple,), {method: fail})())
 
 
+@pytest.fixture
+def ctrl_c():
+    # A shell starts its background jobs with the signal ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_ends_a_job():
     seen = []
 
