@@ -201,6 +201,18 @@ TEST_F(OnVulkan, AUniformDescriptorWaitsForTheKernelThatWroteItsBuffer) {
   EXPECT_EQ(result.read(), Words{7});
 }
 
+TEST_F(OnVulkan, AWidenedIntegerKeepsItsOrderAmongConstants) {
+  const auto x = device.upload(std::vector<std::int32_t>{INT32_MIN, -16, -15, 3, 15, INT32_MAX});
+  const Kernel rank = device.kernel(R"(
+    var<storage, read_write> x: array<i32>;
+    @compute @workgroup_size(6) fn main(@builtin(local_invocation_index) i: u32) {
+      let wide = i64(x[i]);
+      x[i] = i32(wide >= -15) + i32(wide > 2) + i32(15 <= wide) - i32(wide < -16);
+    })");
+  rank.run({.groups = 1}, {{"x", x}});
+  EXPECT_EQ(x.read(), (std::vector<std::int32_t>{-1, 0, 1, 2, 3, 3}));
+}
+
 TEST_F(OnWatched, WorkStartsUnaskedInFewBatchesWhoseBuffersAreUsedAgain) {
   const auto x = device.buffer<std::uint32_t>(1);
   for (int i = 0; i < 2000; ++i) add.run({.threads = 1}, {{"x", x}, {"amount", 1}});

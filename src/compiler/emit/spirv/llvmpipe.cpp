@@ -27,7 +27,7 @@ class Repairs {
     if (node.op >= Op::subgroup_broadcast && node.op <= Op::quad_swap_diagonal) {
       return bit_width(scalar) == 64 ? move_in_halves(node) : &node;
     }
-    if (!is_float(scalar)) return &node;
+    if (!is_float(scalar)) return node.op == Op::convert ? extend_by_hand(node) : &node;
     if (node.op >= Op::add && node.op <= Op::divide) return avoid_plus_zero(node);
     const bool rounds = node.op == Op::round || node.op == Op::trunc;
     return rounds && scalar == Scalar::f64 ? round_size(node) : &node;
@@ -74,6 +74,15 @@ class Repairs {
     };
     const Term low = move(whole);
     return bitcast(low | move(whole >> half) << half, node.type->scalar);
+  }
+
+  // It takes any i32 that was widened to be greater than a 64-bit constant within an i32's range.
+  Node* extend_by_hand(Node& node) const {
+    const Scalar wide = node.type->scalar;
+    if (node.operands[0]->type->scalar != Scalar::i32 || bit_width(wide) != 64) return &node;
+    const Term bits = bitcast(operand(node, 0), Scalar::u32).as(wide);
+    const Term sign = bits.integer(std::int64_t{1} << 31);
+    return bits.apply(Op::bit_xor, sign) - sign;
   }
 
   // It simplifies arithmetic with a constant +0 as if there were no -0, infinity or NaN.
