@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <thread>
 
 #include "interpreter/kernel_run.hpp"
@@ -13,14 +14,22 @@
 namespace weft::interpreter {
 namespace {
 
-// WEFT_RANDOM_KERNELS asks for a longer search.
-std::uint32_t kernel_count(std::uint32_t usual = 100) {
-  const char* count = std::getenv("WEFT_RANDOM_KERNELS");
-  return count == nullptr ? usual : static_cast<std::uint32_t>(std::stoul(count));
+struct Seeds {
+  std::uint32_t first = 0, end = 0;
+};
+
+// WEFT_RANDOM_KERNELS asks for a longer search: a count, or FIRST:END for those seeds.
+Seeds seeds_to_try(std::uint32_t usual = 100) {
+  const char* asked = std::getenv("WEFT_RANDOM_KERNELS");
+  if (asked == nullptr) return {.end = usual};
+  const auto number = [](const char* text) { return static_cast<std::uint32_t>(std::stoul(text)); };
+  const char* colon = std::strchr(asked, ':');
+  return colon == nullptr ? Seeds{.end = number(asked)} : Seeds{number(asked), number(colon + 1)};
 }
 
 TEST(RandomKernels, MeanTheSameAfterLoweringAndThenNeverStray) {
-  for (std::uint32_t seed = 0; seed < kernel_count(); ++seed) {
+  const Seeds seeds = seeds_to_try();
+  for (std::uint32_t seed = seeds.first; seed < seeds.end; ++seed) {
     const RandomKernel kernel = random_kernel(seed);
     SCOPED_TRACE("seed " + std::to_string(seed));
     const auto output = [&](const Mode& mode) {
@@ -49,12 +58,12 @@ INSTANTIATE_TEST_SUITE_P(On, RandomKernelsOnDevice, test::robust_devices(), test
 // A GPU's compiler takes about a second for each kernel, so several threads share them.
 TEST_P(RandomKernelsOnDevice, AgreeWithTheInterpreter) {
   const DeviceKind kind = device.info().kind;
-  const std::uint32_t count = kernel_count(kind == DeviceKind::discrete_gpu ? 100
-                                           : kind == DeviceKind::cpu        ? 12
-                                                                            : 30);
-  std::atomic<std::uint32_t> next = 0;
+  const Seeds seeds = seeds_to_try(kind == DeviceKind::discrete_gpu ? 100
+                                   : kind == DeviceKind::cpu        ? 12
+                                                                    : 30);
+  std::atomic<std::uint32_t> next = seeds.first;
   const auto compare = [&] {
-    for (std::uint32_t seed = next++; seed < count; seed = next++) {
+    for (std::uint32_t seed = next++; seed < seeds.end; seed = next++) {
       const RandomKernel kernel = random_kernel(seed);
       SCOPED_TRACE("seed " + std::to_string(seed));
       Words found;
