@@ -202,6 +202,7 @@ TEST_F(OnVulkan, AUniformDescriptorWaitsForTheKernelThatWroteItsBuffer) {
 }
 
 TEST_F(OnVulkan, AWidenedIntegerKeepsItsOrderAmongConstants) {
+  const weft::Device device = open();
   const auto x = device.upload(std::vector<std::int32_t>{INT32_MIN, -16, -15, 3, 15, INT32_MAX});
   const Kernel rank = device.kernel(R"(
     var<storage, read_write> x: array<i32>;
