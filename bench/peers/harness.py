@@ -15,6 +15,10 @@ from typing import Any, TypeVar
 
 Choice = TypeVar("Choice")
 
+# The milliseconds of a batch.
+USUAL_BATCH = 100
+BRIEF_BATCH = 20
+
 
 @cache
 def random_values(count: int, seed: int) -> Any:
@@ -26,7 +30,9 @@ def random_values(count: int, seed: int) -> Any:
     return values
 
 
-def median_milliseconds(call: Callable[[], Any], wait: Callable[[Any], object]) -> float:
+def median_milliseconds(
+    call: Callable[[], Any], wait: Callable[[Any], object], length: int = USUAL_BATCH
+) -> float:
     def batch(calls: int) -> float:
         start = time.perf_counter()
         for _ in range(calls - 1):
@@ -35,7 +41,7 @@ def median_milliseconds(call: Callable[[], Any], wait: Callable[[Any], object]) 
         return (time.perf_counter() - start) * 1000 / calls
 
     batch(2)
-    calls = min(math.ceil(100 / batch(2)), 1000)
+    calls = min(math.ceil(length / batch(2)), 1000)
     return statistics.median(batch(calls) for _ in range(7))
 
 

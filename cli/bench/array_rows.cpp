@@ -39,12 +39,7 @@ const Computation addition{
 
 const Computation chain{
     [](const Array& a, const Array& b) { return sqrt(a * a + b * b) * exp(-a) + sin(b); },
-    [](Floats a, Floats b, std::uint64_t i) {
-      const double x = a[i];
-      const double y = b[i];
-      const double product = std::sqrt(x * x + y * y) * std::exp(-x);
-      return Expected{product + std::sin(y), 1e-6 * (product + std::abs(y))};
-    }};
+    [](Floats a, Floats b, std::uint64_t i) { return expected_chain(a[i], b[i]); }};
 
 const Computation total{[](const Array& a, const Array&) { return sum(a); },
                         [](Floats a, Floats, std::uint64_t) {

@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "cli/bench/timing.hpp"
-
 namespace weft::benchmark {
 
-TimedArray time_array(Workload& workload, const std::function<Array()>& expression) {
+TimedArray time_array(Workload& workload, const std::function<Array()>& expression, BatchLength length) {
   const Device& device = workload.device;
-  Measurement measurement{median_milliseconds(device, [&] { expression().eval(); })};
+  Measurement measurement{median_milliseconds(device, [&] { expression().eval(); }, length)};
 
   // The checked result must not find a right answer left in the pool: it finds poison there.
   const Array checked = expression();

@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "cli/bench/timing.hpp"
 #include "cli/bench/workload.hpp"
 #include "weft/array.hpp"
 #include "weft/vendor.hpp"
@@ -27,6 +28,6 @@ class OwnKernels {
 };
 
 /// Times building and evaluating `expression`, and finds its temporary memory.
-TimedArray time_array(Workload& workload, const std::function<Array()>& expression);
+TimedArray time_array(Workload& workload, const std::function<Array()>& expression, BatchLength length = BatchLength::usual);
 
 }  // namespace weft::benchmark

@@ -21,10 +21,7 @@ constexpr std::uint64_t small_count = 1000;
 
 Expected expected_chain_sum(Workload& workload) {
   const std::vector<float>&a = workload.a().host, &b = workload.b().host;
-  const auto term = [&](std::uint64_t i) {
-    const double x = a[i], y = b[i];
-    return std::sqrt(x * x + y * y) * std::exp(-x) + std::sin(y);
-  };
+  const auto term = [&](std::uint64_t i) { return expected_chain(a[i], b[i]).value; };
   return expected_sum(a.size(), term, 1e-6);
 }
 

@@ -38,6 +38,9 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
             {"numexpr", "cpu_peers.py", all},
             {"jax", "cpu_peers.py", all},
             {"torch", "cpu_peers.py", all},
+            {"numpy", "shape_peers.py", {"shape"}},
+            {"cpu_jax", "shape_peers.py", {"shape"}},
+            {"cpu_torch", "shape_peers.py", {"shape"}},
             {"numpy", "product_peers.py", {"product_f32", "product_f64"}},
             {"numpy.fft", "signal_peers.py", {"fft", "fft_c128", "fft_f64"}},
             {"pocl", "opencl_peer.py", kernels}};
@@ -51,6 +54,9 @@ std::vector<PeerProgram> peer_programs(Backend backend) {
           {"torch", "array_peers.py", arrays},
           {"jax", "array_peers.py", arrays},
           {"cupy", "array_peers.py", arrays},
+          {"torch", "shape_peers.py", {"shape"}},
+          {"jax", "shape_peers.py", {"shape"}},
+          {"cupy", "shape_peers.py", {"shape"}},
           {"cufft", "signal_peers.py", {"fft"}},
           {"conv2d", "signal_peers.py", {"convolve"}},
           {"torch",
@@ -83,7 +89,7 @@ CommandResult run_peer(const PeerProgram& peer, const AdapterInfo& device,
                 formatted("{} was not found; {}set WEFT_BENCH_PEERS to its folder", peer.file,
                           python ? "" : "build the target weft_" + peer.file + ", or ")};
   }
-  Command command{.arguments = {*path}, .timeout_seconds = 180};
+  Command command{.arguments = {*path}, .timeout_seconds = 600};
   if (python) {
     command.arguments = {environment("WEFT_BENCH_PYTHON").value_or("python3"), *path, peer.name};
   }

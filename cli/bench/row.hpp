@@ -70,6 +70,8 @@ std::vector<Row> array_rows(const Sizes& sizes);
 std::vector<Row> scan_rows(const Sizes& sizes);
 /// Softmax, argmax and a histogram.
 std::vector<Row> statistics_rows(const Sizes& sizes);
+/// Odd sizes, short rows, transposed and broadcast inputs, and small arrays.
+std::vector<Row> shape_rows(Backend backend, const Sizes& sizes);
 /// The kernels of bench/kernels, and the cost of a dispatch.
 std::vector<Row> kernel_rows(const Sizes& sizes);
 /// The host's time to record and submit dispatches with fresh arguments.

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include "base/format.hpp"
 #include "cli/bench/array_timing.hpp"
@@ -19,10 +18,7 @@ Measurement measure_softmax(Workload& workload, std::int64_t rows, std::int64_t 
   const Floats values = workload.a().host;
   constexpr std::uint64_t step = 100'003;
   const auto expected = [&](std::uint64_t i) {
-    double total = 0;
-    for (const double value : values.subspan(i - i % length, length)) total += std::exp(value);
-    const double share = std::exp(double{values[i]}) / total;
-    return Expected{share, 2e-6 * share};
+    return expected_softmax(values.subspan(i - i % length, length), i % length);
   };
   require_right(result.to_vector<float>(), expected, std::min<std::uint64_t>(step, rows + 1));
   return measurement;

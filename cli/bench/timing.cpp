@@ -30,7 +30,7 @@ bool is_trial(const AdapterInfo& device) {
   return environment("WEFT_BENCH_SMALL") || !detail::cpu_is_compiled();
 }
 
-double median_milliseconds(const Device& device, const std::function<void()>& call) {
+double median_milliseconds(const Device& device, const std::function<void()>& call, BatchLength length) {
   const auto batch = [&](int calls) {
     device.wait();
     const double total = milliseconds_of([&] {
@@ -41,7 +41,8 @@ double median_milliseconds(const Device& device, const std::function<void()>& ca
   };
   const bool trial = is_trial(device.info());
   batch(2);
-  const double calls = std::clamp(std::ceil((trial ? 10 : 100) / batch(2)), 1.0, 1000.0);
+  const int milliseconds = trial ? 10 : static_cast<int>(length);
+  const double calls = std::clamp(std::ceil(milliseconds / batch(2)), 1.0, 1000.0);
   std::vector<double> samples(trial ? 3 : 7);
   for (double& sample : samples) sample = batch(static_cast<int>(calls));
   return median(samples);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <vector>
 
@@ -22,7 +23,11 @@ double median(std::vector<double> samples);
 /// a GPU, or with `WEFT_BENCH_SMALL` on the CPU.
 bool is_trial(const AdapterInfo& device);
 
+/// The milliseconds of a batch. It is brief for the many rows of awkward shapes.
+enum class BatchLength : std::uint8_t { usual = 100, brief = 20 };
+
 /// The time for one `call`, which queues work on `device`. A trial has three batches of 10 ms.
-double median_milliseconds(const Device& device, const std::function<void()>& call);
+double median_milliseconds(const Device& device, const std::function<void()>& call,
+ BatchLength length = BatchLength::usual);
 
 }  // namespace weft::benchmark

@@ -99,4 +99,16 @@ Expected expected_sum(std::uint64_t count, const std::function<double(std::uint6
   return total;
 }
 
+Expected expected_chain(double a, double b) {
+  const double product = std::sqrt(a * a + b * b) * std::exp(-a);
+  return {product + std::sin(b), 1e-6 * (product + std::abs(b))};
+}
+
+Expected expected_softmax(std::span<const float> row, std::uint64_t column) {
+  double total = 0;
+  for (const double value : row) total += std::exp(value);
+  const double share = std::exp(double{row[column]}) / total;
+  return {share, 2e-6 * share};
+}
+
 }  // namespace weft::benchmark

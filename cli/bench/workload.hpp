@@ -52,4 +52,10 @@ void require_right(std::span<const float> actual,
 Expected expected_sum(std::uint64_t count, const std::function<double(std::uint64_t)>& term,
                       double share);
 
+/// `sqrt(a*a + b*b) * exp(-a) + sin(b)`.
+Expected expected_chain(double a, double b);
+
+/// One element of the softmax of `row`.
+Expected expected_softmax(std::span<const float> row, std::uint64_t column);
+
 }  // namespace weft::benchmark
