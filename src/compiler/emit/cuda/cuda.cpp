@@ -1,6 +1,8 @@
 #include "compiler/emit/cuda/cuda.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
 #include <utility>
 
 #include "base/format.hpp"
@@ -18,6 +20,24 @@ using namespace ir;
 
 constexpr std::uint64_t max_static_shared_bytes = 48 * 1024;
 constexpr std::uint32_t warp_size = cuda_warp_size;
+
+// Whether `node` is the inverse root of an f32 that cannot be subnormal, as a sum with an ordinary
+// constant cannot: even a fused product that nearly cancels it leaves 2^-48 of it, or zero.
+bool is_root_of_normal(const Node& node) {
+  if (node.op != Op::inverse_sqrt || node.type->scalar != Scalar::f32) return false;
+  const Node& sum = *node.operands[0];
+  return sum.op == Op::add && std::ranges::any_of(sum.operands, [](const Node* term) {
+           return term->is_constant() &&
+                  std::abs(std::bit_cast<float>(static_cast<std::uint32_t>(term->bits()))) >
+                      0x1p-70F;
+         });
+}
+
+bool has_indexed_parts(const Type& type) {
+  if (!type.is(Type::Kind::structure)) return !type.is_scalar() && !type.is_vector();
+  return std::ranges::any_of(type.members,
+                             [](const Member& member) { return has_indexed_parts(*member.type); });
+}
 
 class CudaPrinter final : CppPrinter {
  public:
@@ -75,8 +95,11 @@ class CudaPrinter final : CppPrinter {
     const std::string declared =
         formatted("{}{}", is_constant ? "const " : "", declared_type(global));
     if (!variable.is_pointer) {
-      return formatted("{}{}{} {}", of_kernel && !options_.hip ? "__grid_constant__ " : "",
-                       declared, of_kernel ? "" : "&", variable.name);
+      // An index would otherwise make each thread copy the parameter. But one that stays in place
+      // counts as memory, which a barrier may change, and that spoils the loops around it.
+      const bool stays = of_kernel && !options_.hip && has_indexed_parts(*global.type());
+      return formatted("{}{}{} {}", stays ? "__grid_constant__ " : "", declared,
+                       of_kernel ? "" : "&", variable.name);
     }
     std::string text =
         formatted("{}* {}{}", declared, of_kernel && is_unaliased(global) ? "__restrict__ " : "",
@@ -213,7 +236,10 @@ class CudaPrinter final : CppPrinter {
     const Type& first = *(node.operands.empty() ? node.type : node.operands[0]->type);
     if (is_tile_op(node.op)) return tiles_.operation(node, operands);
     switch (family_of(node.op)) {
-      case Family::componentwise: return cuda_arithmetic(node.op, first.scalar, operands);
+      case Family::componentwise:
+        if (!options_.hip && is_root_of_normal(node))
+          return formatted("normal_inverse_root({})", bare(operands[0]));
+        return cuda_arithmetic(node.op, first.scalar, operands);
       case Family::atomic: return cuda_atomic(node, type_name(*node.type), operands);
       case Family::barrier:
         return tiles_.has_workgroup_products() ? "units::barrier()" : "__syncthreads()";

@@ -6,12 +6,16 @@
 namespace weft::emit {
 
 std::string cuda_prelude(std::string_view code) {
-  static constexpr PreludePart parts[] = {
-      {"types.cuh", ""},          {"halves.cuh", "f16"},
-      {"runs.cuh", "_run<"},      {"atomics.cuh", "compare_exchange<"},
-      {"fractions.cuh", "_of("},  {"trigonometry.cuh", "sine<"},
-      {"subgroups.cuh", "lanes"}, {"orderings.cuh", "ordered"},
-      {"tiles.cuh", "units::"}};
+  static constexpr PreludePart parts[] = {{"types.cuh", ""},
+                                          {"halves.cuh", "f16"},
+                                          {"runs.cuh", "_run<"},
+                                          {"atomics.cuh", "compare_exchange<"},
+                                          {"fractions.cuh", "_of("},
+                                          {"trigonometry.cuh", "sine<"},
+                                          {"subgroups.cuh", "lanes"},
+                                          {"orderings.cuh", "ordered"},
+                                          {"roots.cuh", "normal_inverse_root("},
+                                          {"tiles.cuh", "units::"}};
   return prelude_for(code, parts, cuda_prelude_files());
 }
 
