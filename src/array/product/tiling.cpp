@@ -61,7 +61,9 @@ Tilings on_units(const AdapterInfo& device, const Arithmetic& arithmetic, int un
     tilings.push_back({Method::workgroups, 128, 256, 64, 0, 0, 4});
   } else {
     tilings.push_back(subgroups(128, 128, 64, 32));
-    if (size < 8) tilings.push_back(subgroups(128, 128, 64, 64));
+    // Two of these workgroups fit a compute unit, so one works while the other waits.
+    tilings.push_back(size < 8 ? subgroups(128, 128, 64, 64) : subgroups(128, 64, 64, 32));
+    if (size == 4) tilings.push_back({Method::subgroups, 128, 128, 32, 64, 64, 2, unit});
   }
   // Some drivers offer matrices and run slower with them.
   if (device.backend != Backend::cuda) tilings.push_back({Method::tiles, 128, 128, 16, 8, 8});
@@ -79,7 +81,7 @@ bool fits(const AdapterInfo& device, const Tiling& tiling, DType type) {
   if (tiling.method == Method::tiles) {
     bytes = tiling.stages * (sides + 2 * run) * tiling.depth * size_of(wide_type(type)) + 16;
   } else if (tiling.method == Method::subgroups) {
-    bytes += tiling.stages * sides * run * size_of(type) +
+    bytes += tiling.stages * sides * 8 * size_of(type) +
              invocations * tiling.unit * tiling.unit * size_of(wide_type(type));
     invocations *= device.subgroup_size;
   }

@@ -279,17 +279,26 @@ class Spreading {
     return builder.load(result);
   }
 
+  // Each element is in the register in which the units take it.
+  static Position position_in_fragment(const MatrixType& matrix, Term lane, Term i, Term yes) {
+    const auto number = [&](std::int64_t value) { return i.integer(value); };
+    const Term line = lane / number(4), member = lane & number(3);
+    const bool is_right = matrix.use == MatrixUse::right;
+    if (is_half(matrix.scalar) || matrix.use == MatrixUse::result) {
+      const Term pair = member * number(2) + (i & number(1));
+      return {(is_right ? pair : line) + (i & number(2)) * number(4),
+              (is_right ? line : pair) + (i & number(4)) * number(2), yes};
+    }
+    if (is_right) {
+      return {member + (i & number(3)) * number(4), line + (i & number(4)) * number(2), yes};
+    }
+    return {line + (i & number(1)) * number(8), member + (i & number(6)) * number(2), yes};
+  }
+
   Position position_of(Builder& builder, const MatrixType& matrix, Term i, bool to_store) const {
     const Term lane = builtin(builder, BuiltinValue::subgroup_invocation_id);
     const auto number = [&](std::int64_t value) { return i.integer(value); };
-    if (has_units_) {
-      const Term line = lane / number(4);
-      const Term pair = (lane & number(3)) * number(2) + (i & number(1));
-      const bool is_right = matrix.use == MatrixUse::right;
-      return {(is_right ? pair : line) + (i & number(2)) * number(4),
-              (is_right ? line : pair) + (i & number(4)) * number(2),
-              i.with(builder.boolean(true))};
-    }
+    if (has_units_) return position_in_fragment(matrix, lane, i, i.with(builder.boolean(true)));
     const Term grid_row = lane / number(across_) & number(down_ - 1);
     const Term grid_column = lane & number(across_ - 1);
     Term row = i / number(held_columns(matrix));

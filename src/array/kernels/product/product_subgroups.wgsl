@@ -14,9 +14,13 @@ const SUBGROUPS = TILE_ROWS / PART_ROWS * TILE_COLUMNS / PART_COLUMNS;
 const GROUP = SUBGROUPS * LANES;
 const LEFT_LOADS = TILE_ROWS * TILE_DEPTH / (RUN * GROUP);
 const LOADS = LEFT_LOADS + TILE_COLUMNS * TILE_DEPTH / (RUN * GROUP);
-// A run of padding after each line puts eight lines in different banks.
-const LEFT_PITCH = select(TILE_ROWS, TILE_DEPTH, LEFT_DEEP) + RUN;
-const RIGHT_PITCH = select(TILE_COLUMNS, TILE_DEPTH, RIGHT_DEEP) + RUN;
+const LEFT_LINE = select(TILE_ROWS, TILE_DEPTH, LEFT_DEEP);
+const RIGHT_LINE = select(TILE_COLUMNS, TILE_DEPTH, RIGHT_DEEP);
+// Padding puts the lines that one load reads in different banks.
+const DEEP_PADDING = max(RUN, 4);
+const FLAT_PADDING = min(2 * RUN, 8);
+const LEFT_PITCH = LEFT_LINE + select(FLAT_PADDING, DEEP_PADDING, LEFT_DEEP);
+const RIGHT_PITCH = RIGHT_LINE + select(FLAT_PADDING, DEEP_PADDING, RIGHT_DEEP);
 const RIGHT_SLICE = select(TILE_DEPTH, TILE_ROWS, LEFT_DEEP) * LEFT_PITCH;
 const STAGE = RIGHT_SLICE + select(TILE_DEPTH, TILE_COLUMNS, RIGHT_DEEP) * RIGHT_PITCH;
 
@@ -27,7 +31,7 @@ var<workgroup> finished: array<Sum, SUBGROUPS * UNIT * UNIT>;
 fn place_of(lane: u32, i: u32) -> vec2u {
   let is_left = i < LEFT_LOADS;
   let run = lane + GROUP * select(i - LEFT_LOADS, i, is_left);
-  let runs = select(u32(RIGHT_PITCH), LEFT_PITCH, is_left) / RUN - 1;
+  let runs = select(u32(RIGHT_LINE), LEFT_LINE, is_left) / RUN;
   return vec2(run / runs, run % runs);
 }
 

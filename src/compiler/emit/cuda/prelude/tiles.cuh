@@ -69,7 +69,11 @@ __device__ inline array<Component, 8> load(const T* first, u32 stride) {
 
 __device__ inline u32 tf32(f32 value) {
   u32 rounded;
+#if __CUDA_ARCH__ >= 900
+  asm("cvt.rn.tf32.f32 %0, %1;" : "=r"(rounded) : "f"(value));
+#else
   asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(rounded) : "f"(value));
+#endif
   return rounded;
 }
 
@@ -89,15 +93,14 @@ __device__ inline array<Sum, 8> accumulate(array<T, 8> left, array<T, 8> right,
                  a.at[3], b.at[2 * half], b.at[2 * half + 1]);
       }
     } else {
-      // These want another order along the depth, which does not matter as both sides share it.
 #pragma unroll
       for (int k = 0; k < 2; ++k) {
         const T *a = left.at + 4 * k, *b = right.at + 4 * half + 2 * k;
         if constexpr (sizeof(T) == 4) {
-          WEFT_MMA("m16n8k8.row.col.f32.tf32.tf32.f32", "+f", "r", d, tf32(a[0]), tf32(a[2]),
-                   tf32(a[1]), tf32(a[3]), tf32(b[0]), tf32(b[1]));
+          WEFT_MMA("m16n8k8.row.col.f32.tf32.tf32.f32", "+f", "r", d, tf32(a[0]), tf32(a[1]),
+                   tf32(a[2]), tf32(a[3]), tf32(b[0]), tf32(b[1]));
         } else {
-          WEFT_MMA("m16n8k8.row.col.f64.f64.f64.f64", "+d", "d", d, a[0], a[2], a[1], a[3], b[0],
+          WEFT_MMA("m16n8k8.row.col.f64.f64.f64.f64", "+d", "d", d, a[0], a[1], a[2], a[3], b[0],
                    b[1]);
         }
       }
