@@ -146,6 +146,50 @@ TEST_P(Sorts, AgreeWithAStableSortOnTheHost) {
   }
 }
 
+// Long stretches of such keys share their lower bytes, so that a pass may reorder them.
+TEST_P(Sorts, ZerosAndNansOfOtherBitsKeepTheirOrderAmongKeysThatMayNot) {
+  const auto as_float = [](std::uint32_t bits) { return std::bit_cast<float>(bits); };
+  for (int trial = 0; trial < trials(4); ++trial) {
+    vary_kernels(trial);
+    std::vector<std::uint32_t> keys(trial % 3 == 2 ? 20'000 : 3000);
+    const std::uint32_t varying = std::array{0xbfff'ff01U, 0xbfff'0003U, 0x8000'00ffU}[below(3)];
+    for (std::uint32_t& key : keys) key = (random() & varying) | 0x2'0000;
+    for (int left = 12; left > 0; --left) {
+      const std::size_t first = below(std::ssize(keys) - 8);
+      for (std::uint32_t& key : std::span(keys).subspan(first, 8)) {
+        key = left % 2 == 0 ? random() & 0x8000'0000 : random() | 0x7fc0'0000;
+      }
+    }
+    std::vector<float> values(keys.size());
+    std::ranges::transform(keys, values.begin(), as_float);
+    std::vector<std::uint32_t> sorted(keys.size());
+    sort(Array(values)).read_bytes(std::as_writable_bytes(std::span(sorted)));
+    const auto is_less = [](float a, float b) {
+      return a < b || (std::isnan(b) && !std::isnan(a));
+    };
+    std::ranges::stable_sort(keys, is_less, as_float);
+    ASSERT_EQ(sorted, keys) << "trial " << trial;
+  }
+}
+
+TEST_P(Sorts, ShortRowsKeepEqualKeysInOrderUpToTheGreatest) {
+  arrays::ScanTuning tuning = arrays::scan_tuning_for(device.info());
+  tuning.short_row = tuning.short_group = 256;
+  arrays::set_scan_tuning(tuning);
+  for (int trial = 0; trial < trials(4); ++trial) {
+    const std::int64_t length = std::array{100, 1, 256, 2, 33, 129}[trial % 6], rows = 5;
+    std::vector<std::uint32_t> keys(rows * length);
+    for (std::uint32_t& key : keys) key = static_cast<std::uint32_t>(below(6) - 3);
+    Integers expected(keys.size());
+    for (std::int64_t first = 0; first < std::ssize(keys); first += length) {
+      const std::span row = std::span(expected).subspan(first, length);
+      std::iota(row.begin(), row.end(), 0);
+      std::ranges::stable_sort(row, {}, [&](std::int64_t i) { return keys[first + i]; });
+    }
+    ASSERT_EQ(argsort(Array(keys, Shape{rows, length})).to_vector<std::int64_t>(), expected);
+  }
+}
+
 TEST_P(Sorts, ScratchIsOneCopyOfTheInput) {
   const Array x = Array(random_floats(40'000, -99, 99)).pin(device);
   const DType types[] = {DType::f32, DType::f64, DType::i16, DType::i8};

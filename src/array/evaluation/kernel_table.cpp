@@ -30,9 +30,11 @@ Table& table_of(const Device& device) {
   return tables->emplace_back(device, Table()).second;
 }
 
-Kernel add_kernel(const Device& device, std::string key, KernelSource source) {
+Kernel add_kernel(const Device& device, std::string key, KernelSource source,
+                  std::vector<std::string> unchecked = {}) {
   Table& table = table_of(device);
-  Kernel kernel = device.kernel(source.text, {.entry = source.entry, .file = source.file});
+  Kernel kernel = device.kernel(
+      source.text, {.entry = source.entry, .file = source.file, .unchecked = std::move(unchecked)});
   if (table.size() == most_kernels) table.clear();
   table.emplace(std::move(key), Entry{kernel, std::move(source)});
   return kernel;
@@ -63,7 +65,8 @@ Inset find_inset(const KernelSpec& spec, const Parameters& parameters, const std
 }
 
 Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,
-                      std::initializer_list<std::string_view> files, std::string_view entry) {
+                      std::initializer_list<std::string_view> files, std::string_view entry,
+                      const std::vector<std::string>& unchecked) {
   std::string key(prelude);
   for (const std::string_view part : files) key.append(part).push_back(' ');
   key.append(entry).append(" ").append(name);
@@ -71,7 +74,7 @@ Kernel library_kernel(const Device& device, std::string_view name, std::string_v
   if (const auto found = table.find(key); found != table.end()) return found->second.kernel;
   KernelSource source{std::string(name), std::string(prelude), std::string(entry)};
   for (const std::string_view file : files) source.text.append(kernel_file(file));
-  return add_kernel(device, std::move(key), std::move(source));
+  return add_kernel(device, std::move(key), std::move(source), unchecked);
 }
 
 std::future<void> compile_ahead(const Device& device, const KernelSpec& spec,

@@ -21,9 +21,11 @@ Kernel find_kernel(const Device& device, const KernelSpec& spec, const Parameter
 Inset find_inset(const KernelSpec& spec, const Parameters& parameters, const std::string& name);
 
 /// The kernel made of `prelude`, which declares its types and tuning constants, followed by `files`
-/// of kernels/. `name` shows in profiles. The caller holds `lock_graph`.
+/// of kernels/. `name` shows in profiles, and `unchecked` is as in `KernelOptions`. The caller
+/// holds `lock_graph`.
 Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,
-                      std::initializer_list<std::string_view> files, std::string_view entry = {});
+                      std::initializer_list<std::string_view> files, std::string_view entry = {},
+                      const std::vector<std::string>& unchecked = {});
 
 /// Starts to compile the kernel for `spec` on another thread, unless it is known, so that the two
 /// stages of a reduction cost the time of one. If it is known, the result is not valid. An error is

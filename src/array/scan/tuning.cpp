@@ -17,6 +17,7 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
   if (forced) return *forced;
   ScanTuning tuning;
   auto most = static_cast<int>(std::bit_floor(device.limits.workgroup_invocations));
+  const int device_most = most;
   if (device.kind != DeviceKind::discrete_gpu && device.kind != DeviceKind::integrated_gpu) {
     // On a processor, idle lanes and barriers cost as much as work does, and each thread starts on
     // a stretch of workgroups of its own.
@@ -26,7 +27,8 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
     tuning.sort_span_bytes = 1 << 22;
     tuning.lanes_per_unit = 256;
     tuning.segment_groups_per_unit = tuning.sort_groups_per_unit = 4;
-    tuning.short_row = 32;
+    tuning.sort_items = 16;
+    tuning.short_row = tuning.short_group = 128;
   } else if (device.backend == Backend::vulkan) {
     // With a fifth strip, a scan on NVIDIA's driver takes twice as long.
     tuning.most_strips = 4;
@@ -37,15 +39,15 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
     tuning.patience = 64;
     tuning.scan_bytes = 32;
     tuning.segment_bytes = 16;
-    tuning.sort_items = 4;
+    tuning.sort_items = tuning.argsort_items = 4;
   }
   // Each subgroup of a sort has counters of its own.
   tuning.sort_group = std::min(tuning.sort_group, 8 * static_cast<int>(device.subgroup_size));
-  tuning.argsort_group = 2 * tuning.sort_group;
-  for (int* group : {&tuning.plain_group, &tuning.scan_group, &tuning.segment_group,
-                     &tuning.sort_group, &tuning.argsort_group}) {
+  for (int* group :
+       {&tuning.plain_group, &tuning.scan_group, &tuning.segment_group, &tuning.sort_group}) {
     *group = std::max(std::min(*group, most), static_cast<int>(device.subgroup_size));
   }
+  tuning.short_group = std::min(tuning.short_group, device_most);
   // This leaves each tile 2,048 iterations, those of its functions included.
   if (device.limits.loop_iterations != 0) tuning.most_tiles = device.limits.loop_iterations / 2048;
   return tuning;

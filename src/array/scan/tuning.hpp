@@ -26,13 +26,16 @@ struct ScanTuning {
   int segment_bytes = 64;   ///< Of the values that each of them has in a tile; a power of two.
   int segment_groups_per_unit = 24;
 
-  int sort_group = 256;     ///< Invocations in a workgroup of a radix sort.
-  int argsort_group = 512;  ///< The same with indices, if workgroup memory has room.
-  int sort_items = 16;      ///< The most keys that each of them has in a tile.
+  int sort_group = 256;    ///< Invocations in a workgroup of a radix sort.
+  int sort_items = 20;     ///< The most keys that each of them has in a tile.
+  int argsort_items = 16;  ///< The same with indices.
   int sort_groups_per_unit = 16;
   int sort_span_bytes = 1 << 15;  ///< Of a long row's elements, that one workgroup takes.
   int least_sort_span = 4096;     ///< Elements whose counts then take a byte for every four.
-  int short_row = 128;            ///< The longest row that is sorted by comparing all pairs.
+  int few_spans = 128;       ///< The most in a row whose counts each workgroup adds up for itself.
+  int few_merged = 1 << 20;  ///< Elements that are sorted by merging, if a row fits a workgroup.
+  int short_row = 512;       ///< The longest row that is sorted so in a larger array.
+  int short_group = 1024;    ///< The most invocations in a workgroup that does so.
 
   /// The most tiles that one workgroup may walk.
   std::int64_t most_tiles = std::int64_t{1} << 16;

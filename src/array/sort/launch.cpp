@@ -1,6 +1,7 @@
 #include "array/sort/launch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <string>
 
 #include "array/evaluation/kernel_table.hpp"
@@ -13,12 +14,16 @@ namespace {
 
 void sort_short_rows(const Device& device, const Placed& rows, AxisSplit split, SortPlan plan,
                      const RawBuffer& output) {
-  const int group = scan_tuning_for(device.info()).plain_group;
+  const ScanTuning tuning = scan_tuning_for(device.info());
+  const int rounds = std::bit_width(static_cast<std::uint64_t>(split.length - 1));
+  // Several rows to a workgroup leave few of its invocations idle.
+  const int group = std::min(std::max(2 << rounds, tuning.plain_group), tuning.short_group);
   const Sequence sequence(rows);
   const IndexType index(device, {sequence.extent()});
   const std::string prelude = key_source(sequence, index, {rows.dtype, plan.descending}) +
                               alias_line("Result", plan.indices ? "i64" : "Stored") +
-                              constant_line("GROUP", group) + switch_line("INDICES", plan.indices);
+                              constant_line("GROUP", group) + constant_line("ROUNDS", rounds) +
+                              switch_line("INDICES", plan.indices);
   sequence.dispatch(
       library_kernel(device, sort_name(plan.indices, rows.dtype), prelude, {"sort_short.wgsl"}),
       divide_up(split.lines(), group / split.length), index,
@@ -46,7 +51,9 @@ void launch_sort(const Device& device, const Placed& input, SortPlan plan,
   const AxisSplit split = split_at(input.shape, plan.axis);
   const Placed rows = moved_last(input, plan.axis);
   const ScanTuning tuning = scan_tuning_for(device.info());
-  if (split.length <= std::min(tuning.short_row, tuning.plain_group)) {
+  // Few elements are quicker to merge than the passes of a radix sort are to start.
+  const bool is_short = split.length <= tuning.short_row || split.count() <= tuning.few_merged;
+  if (is_short && split.length <= tuning.short_group) {
     sort_short_rows(device, rows, split, plan, output);
   } else if (plan.indices) {
     launch_radix_argsort(device, rows, split, plan.descending, output);

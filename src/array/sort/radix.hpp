@@ -43,6 +43,8 @@ class RadixPasses {
 
  private:
   std::int64_t element_bytes() const { return key_bytes_ + (carries_ ? size_of(column_) : 0); }
+  /// Whether the counts are too many for each workgroup to add up.
+  bool scans_counts() const { return spans_ > few_spans_; }
   void choose_tile(const ScanTuning& tuning);
   void choose_spans(const ScanTuning& tuning);
   void run(std::string_view entry, const Digits& digits, const Moved& moved) const;
@@ -56,9 +58,10 @@ class RadixPasses {
   std::size_t key_bytes_;
   int group_ = 1;
   int items_ = 1;
+  std::int64_t few_spans_ = 1;
   std::int64_t span_ = 1;
   std::int64_t spans_ = 1;
-  RawBuffer running_counts_;
+  RawBuffer counts_;
 };
 
 }  // namespace weft::arrays

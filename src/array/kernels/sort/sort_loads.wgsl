@@ -4,6 +4,8 @@
 // From the prelude: Load, Staged, which holds one, Result, and the switches KEEPS_NEXT, KEEPS_HIGH
 // and LOADED, without which a key's load is its column.
 
+const KEYS_ALONE = false;
+
 var<storage> loads: array<Load>;
 var<storage, read_write> sorted_loads: array<Result>;
 var<storage, read_write> next_bytes: array<u8>;

@@ -5,8 +5,9 @@
 // way so that neighbours are written together. No workgroup waits for another.
 //
 // From the prelude: Index, Key, Stored, GROUP, WIDTH, ITEMS, Members, members_where, and the
-// switches SHARED_ROWS (a row has several spans) and STRIDED (the output's rows are). From
-// sort_keys.wgsl or sort_loads.wgsl: stage_load and store.
+// switches SHARED_ROWS (a row has several spans), SCANNED (so many that it takes that scan) and
+// STRIDED (the output's rows are). From sort_keys.wgsl or sort_loads.wgsl: KEYS_ALONE, stage_load
+// and store.
 
 const DIGITS = 256u;
 const SUBGROUPS = GROUP / WIDTH;
@@ -26,9 +27,9 @@ struct Params {
 }
 
 var<uniform> params: Params;
-// By row, digit and span: how many keys there are, and how many up to there in the row.
+// How many keys each row has with a digit in a span; and then the same, perhaps after the scan.
 var<storage, read_write> counts: array<Index>;
-var<storage> running_counts: array<Index>;
+var<storage> found_counts: array<Index>;
 
 // By subgroup and digit: first how many keys of the tile it has, then where in the tile they go.
 var<workgroup> counters: array<atomic<u32>, COUNTERS>;
@@ -54,6 +55,9 @@ fn span_of(group: u32) -> Span {
 }
 
 fn count_place(span: Span, digit: u32) -> Index {
+  if !SCANNED {
+    return (span.row * params.spans + span.number) * Index(DIGITS) + Index(digit);
+  }
   return (span.row * Index(DIGITS) + Index(digit)) * params.spans + span.number;
 }
 
@@ -105,24 +109,48 @@ fn sum_before(own: u32, subgroup: u32, member: u32) -> u32 {
   return sum;
 }
 
+// The keys with a digit in the spans before this one, and in all of its row.
+fn count_in_row(span: Span, digit: u32) -> vec2u {
+  const LOADS = 8u;
+  var found = vec2u();
+  for (var first = Index(0); first < params.spans; first += Index(LOADS)) {
+    @unroll for (var k = 0u; k < LOADS; k++) {
+      let number = first + Index(k);
+      let other = Span(span.row, min(number, params.spans - 1), 0, 0);
+      let count = u32(found_counts[count_place(other, digit)]);
+      found += select(vec2u(), vec2(count), vec2(number) < vec2(span.number, params.spans));
+    }
+  }
+  return found;
+}
+
 // For each of a lane's digits, the column where the span's first such key goes.
 fn first_places(span: Span, subgroup: u32, member: u32) -> array<Index, OWNED> {
   let lane = subgroup * WIDTH + member;
   var places: array<Index, OWNED>;
-  if SHARED_ROWS {
+  if SCANNED {
     @unroll for (var j = 0u; j < OWNED; j++) {
       let digit = lane * OWNED + j;
       if (digit < DIGITS) & ((digit > 0) | (span.number > 0)) {
-        places[j] = running_counts[count_place(span, digit) - 1];
+        places[j] = found_counts[count_place(span, digit) - 1];
       }
     }
     return places;
   }
-  count_span(span, subgroup * SHARE + member);
+  if !SHARED_ROWS {
+    count_span(span, subgroup * SHARE + member);
+  }
   var total = 0u;
   @unroll for (var j = 0u; j < OWNED; j++) {
+    let digit = lane * OWNED + j;
     places[j] = Index(total);
-    total += atomicExchange(&counters[lane * OWNED + j], 0u);
+    if !SHARED_ROWS {
+      total += atomicExchange(&counters[digit], 0u);
+    } else if digit < DIGITS {
+      let found = count_in_row(span, digit);
+      places[j] += Index(found.x);
+      total += found.y;
+    }
   }
   let before = sum_before(total, subgroup, member);
   @unroll for (var j = 0u; j < OWNED; j++) {
@@ -145,6 +173,23 @@ fn rank_in_share(digit: u32, counter: u32, member: u32) -> u32 {
     earlier = atomicAdd(&counters[counter], ahead + 1);
   }
   return subgroupShuffle(earlier, leader) + ahead;
+}
+
+// Whether the keys of a subgroup's share may simply be counted off, in any order. Their order holds
+// only what earlier passes found, which is nothing if the first and the last have the same lower
+// bytes. Where many have one digit, they would wait for each other at its counter.
+fn may_count_off(keys: Keys) -> bool {
+  if !KEYS_ALONE {
+    return false;
+  }
+  let first = subgroupBroadcast(keys[0], 0);
+  let lower_bytes = (Key(1) << params.shift) - 1;
+  var has_order = ((ordinal(keys[ITEMS - 1]) ^ ordinal(first)) & lower_bytes) != 0;
+  @unroll for (var k = 0u; k < ITEMS; k++) {
+    has_order |= has_twin(keys[k]);
+  }
+  let alike = countOneBits(members_where(digit_of(keys[0]) == digit_of(first)));
+  return !subgroupAny(has_order | (alike > Members(max(WIDTH / 4, 2))));
 }
 
 // Turns the counters into slots of the sorted tile, and moves `places` past the tile.
@@ -186,9 +231,17 @@ fn stage_tile(keys: Keys, row: Index, first: Index, count: u32,
       tags[k] = select(DIGITS - 1, tags[k], own + k * WIDTH < count);
     }
   }
-  @unroll for (var k = 0u; k < ITEMS; k++) {
-    let counter = (subgroup % SUBGROUPS) * DIGITS + tags[k];
-    tags[k] = counter + rank_in_share(tags[k], counter, member) * COUNTERS;
+  let first_counter = (subgroup % SUBGROUPS) * DIGITS;
+  if may_count_off(keys) & (count == TILE) {
+    @unroll for (var k = 0u; k < ITEMS; k++) {
+      let counter = first_counter + tags[k];
+      tags[k] = counter + atomicAdd(&counters[counter], 1u) * COUNTERS;
+    }
+  } else {
+    @unroll for (var k = 0u; k < ITEMS; k++) {
+      let counter = first_counter + tags[k];
+      tags[k] = counter + rank_in_share(tags[k], counter, member) * COUNTERS;
+    }
   }
   workgroupBarrier();
   assign_slots(places, subgroup, member);
