@@ -4,7 +4,8 @@
 
 namespace weft::benchmark {
 
-TimedArray time_array(Workload& workload, const std::function<Array()>& expression, BatchLength length) {
+TimedArray time_array(Workload& workload, const std::function<Array()>& expression,
+                      BatchLength length) {
   const Device& device = workload.device;
   Measurement measurement{median_milliseconds(device, [&] { expression().eval(); }, length)};
 

@@ -28,6 +28,7 @@ class OwnKernels {
 };
 
 /// Times building and evaluating `expression`, and finds its temporary memory.
-TimedArray time_array(Workload& workload, const std::function<Array()>& expression, BatchLength length = BatchLength::usual);
+TimedArray time_array(Workload& workload, const std::function<Array()>& expression,
+                      BatchLength length = BatchLength::usual);
 
 }  // namespace weft::benchmark

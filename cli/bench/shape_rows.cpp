@@ -74,12 +74,11 @@ const Work chain{"chain", "the chain",
                    return expected_chain(a.at(at.row, at.column), b.at(at.row, at.column));
                  }};
 
-const Work difference{
-    "difference", "a[:, 1:] - a[:, :-1]",
-    [](In a, In) { return a[{Slice{}, Slice{1}}] - a[{Slice{}, Slice{0, -1}}]; },
-    [](Host a, Host, Place at) {
-      return rounded(a.at(at.row, at.column + 1) - a.at(at.row, at.column));
-    }};
+const Work difference{"difference", "a[:, 1:] - a[:, :-1]",
+                      [](In a, In) { return a[{Slice{}, Slice{1}}] - a[{Slice{}, Slice{0, -1}}]; },
+                      [](Host a, Host, Place at) {
+                        return rounded(a.at(at.row, at.column + 1) - a.at(at.row, at.column));
+                      }};
 
 const Work stepped{
     "stepped", "a[:, ::2] * 2", [](In a, In) { return a[{Slice{}, Slice{.step = 2}}] * 2; },
@@ -115,19 +114,17 @@ const Work column_sums{"column_sums", "column sums", [](In a, In) { return sum(a
                        },
                        true};
 
-const Work row_argmax{"row_argmax", "row argmax", [](In a, In) { return argmax(a, {.axis = 1}); },
-                      [](Host a, Host, Place at) {
-                        const std::span<const float> row = a.row(at.column);
-                        return rounded(
-                            static_cast<double>(std::ranges::max_element(row) - row.begin()));
-                      },
-                      true};
+const Work row_argmax{
+    "row_argmax", "row argmax", [](In a, In) { return argmax(a, {.axis = 1}); },
+    [](Host a, Host, Place at) {
+      const std::span<const float> row = a.row(at.column);
+      return rounded(static_cast<double>(std::ranges::max_element(row) - row.begin()));
+    },
+    true};
 
-const Work row_softmax{"softmax", "softmax", [](In a, In) { return softmax(a, 1); },
-                       [](Host a, Host, Place at) {
-                         return expected_softmax(a.row(at.row), at.column);
-                       },
-                       true};
+const Work row_softmax{
+    "softmax", "softmax", [](In a, In) { return softmax(a, 1); },
+    [](Host a, Host, Place at) { return expected_softmax(a.row(at.row), at.column); }, true};
 
 const Work row_cumsum{
     "cumsum", "cumsum", [](In a, In) { return cumsum(a, {.axis = 1}); },
@@ -152,7 +149,8 @@ Measurement measure(Workload& workload, const Work& work, Extent of_a, Extent of
                   static_cast<std::uint64_t>(extent.columns)};
   };
   const Array a = on_device(workload.a(), of_a), b = on_device(workload.b(), of_b);
-  const TimedArray timed = time_array(workload, [&] { return work.expression(a, b); }, BatchLength::brief);
+  const TimedArray timed =
+      time_array(workload, [&] { return work.expression(a, b); }, BatchLength::brief);
 
   const Matrix host_a = on_host(workload.a(), of_a), host_b = on_host(workload.b(), of_b);
   const std::uint64_t count = timed.result.size();
@@ -168,7 +166,8 @@ Measurement measure(Workload& workload, const Work& work, Extent of_a, Extent of
 
 std::vector<Row> shape_rows(Backend backend, const Sizes& sizes) {
   Target target{.speed = 0.8};
-  if (backend == Backend::cuda) target.rivals = {"torch.compile", "PyTorch eager", "jax.jit", "CuPy"};
+  if (backend == Backend::cuda)
+    target.rivals = {"torch.compile", "PyTorch eager", "jax.jit", "CuPy"};
   if (backend == Backend::cpu) target.rivals = {"NumPy", "jax.jit", "torch.compile"};
   if (target.rivals.empty()) target = {};
 

@@ -30,7 +30,8 @@ bool is_trial(const AdapterInfo& device) {
   return environment("WEFT_BENCH_SMALL") || !detail::cpu_is_compiled();
 }
 
-double median_milliseconds(const Device& device, const std::function<void()>& call, BatchLength length) {
+double median_milliseconds(const Device& device, const std::function<void()>& call,
+                           BatchLength length) {
   const auto batch = [&](int calls) {
     device.wait();
     const double total = milliseconds_of([&] {

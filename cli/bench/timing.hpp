@@ -28,6 +28,6 @@ enum class BatchLength : std::uint8_t { usual = 100, brief = 20 };
 
 /// The time for one `call`, which queues work on `device`. A trial has three batches of 10 ms.
 double median_milliseconds(const Device& device, const std::function<void()>& call,
- BatchLength length = BatchLength::usual);
+                           BatchLength length = BatchLength::usual);
 
 }  // namespace weft::benchmark

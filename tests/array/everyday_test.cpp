@@ -125,8 +125,12 @@ TEST_P(Everyday, TheTuningOfAGpuAndWideIndicesGiveTheSameResults) {
                        doubles(argmax(softmax(a, 1), {.axis = 1}))};
   };
   const auto expected = results();
-  arrays::set_tuning(
-      arrays::Tuning{.map_group = 64, .reduce_group = 64, .tiles_per_lane = 1, .narrow_limit = 0});
+  arrays::set_tuning(arrays::Tuning{.map_group = 64,
+                                    .reduce_group = 64,
+                                    .tiles_per_lane = 1,
+                                    .least_short_results = 1,
+                                    .unsplit_tiles = 0,
+                                    .narrow_limit = 0});
   EXPECT_EQ(results(), expected);
 }
 

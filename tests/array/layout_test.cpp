@@ -70,6 +70,9 @@ class Layouts : public ArraysOnDevice {
       // Small workgroups make small arrays take the paths of large ones.
       arrays::Tuning tuning{.map_group = 32, .reduce_group = 4 << below(4), .tiles_per_lane = 1};
       if (below(5) == 0) tuning.narrow_limit = 0;
+      tuning.least_short_results = seed % 3 == 0 ? 1 : 1000;
+      tuning.unsplit_tiles = tuning.large_map = 0;
+      tuning.least_tiled_row = seed % 4 == 0 ? 16 : 2;
       arrays::set_tuning(tuning);
       body();
     }

@@ -29,14 +29,29 @@ std::string unravel_function(std::string_view axes, int rank) {
                    axes, rank - 1, rank, body, parts);
 }
 
+// The indices of the next element, if there is one, which cost no division.
+std::string successor_function(int rank) {
+  std::string body = formatted("  next[{}] += Index(is_there);\n", rank - 1);
+  for (int axis = rank - 1; axis > 0; --axis) {
+    body += formatted(
+        "  let carry{0} = next[{0}] == params.minor{0};\n"
+        "  next[{0}] = select(next[{0}], 0, carry{0});\n  next[{1}] += Index(carry{0});\n",
+        axis, axis - 1);
+  }
+  return formatted(
+      "fn next_minor(indices: array<Index, {0}>, is_there: bool) -> array<Index, {0}> {{\n"
+      "  var next = indices;\n{1}  return next;\n}}\n",
+      rank, body);
+}
+
 // Declares `row` and `column0`, the indices of the first element along each axis. Where a run can
 // cross the end of an axis and an operand `gathers`, each of the other elements has its own.
 std::string index_declarations(const KernelForm& form, bool gathers) {
   std::string text = form.major_rank > 0 ? "  let row = unravel_major(major);\n" : "";
   text += "  let column0 = unravel_minor(run * RUN);\n";
   for (int k = 1; k < form.run && gathers && !form.whole_rows; ++k) {
-    text +=
-        formatted("  let column{0} = unravel_minor(min(run * RUN + {0}, params.minors - 1));\n", k);
+    text += formatted("  let column{0} = next_minor(column{1}, run * RUN + {0} < params.minors);\n",
+                      k, k - 1);
   }
   return text;
 }
@@ -200,7 +215,8 @@ std::string update_function(Function function, DType type) {
 }
 
 std::string unravel_functions(const KernelForm& form) {
-  return unravel_function("major", form.major_rank) + unravel_function("minor", form.minor_rank);
+  return unravel_function("major", form.major_rank) + unravel_function("minor", form.minor_rank) +
+         (form.run > 1 && !form.whole_rows ? successor_function(form.minor_rank) : "");
 }
 
 std::string input_functions(const KernelForm& form, std::span<const PortForm> inputs,
@@ -246,9 +262,9 @@ std::string store_function(const KernelForm& form, const PortForm& output) {
                                     : formatted("storeRun(&output, {}, array({}))",
                                                 run_number(form, "output", output.access), values);
   return output_binding(output) +
-         formatted("fn store({}run: Index, values: array<Value, RUN>) {{\n{}  {};\n}}\n",
-                   form.skeleton == Skeleton::softmax ? "major: Index, " : "",
-                   index_declarations(form, false), statement);
+         formatted(
+             "fn store(major: Index, run: Index, values: array<Value, RUN>) {{\n{}  {};\n}}\n",
+             index_declarations(form, false), statement);
 }
 
 std::string deliver_function(const KernelForm& form, const PortForm& output) {

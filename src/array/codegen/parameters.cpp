@@ -49,6 +49,8 @@ Parameters::Parameters(const Schedule& schedule, const Program& program)
   const Skeleton skeleton = schedule.form.skeleton;
   if (scatters(skeleton)) {
     add_index({.name = "splits"}, schedule.splits);
+  } else if (skeleton == Skeleton::map_tiles) {
+    add_index({.name = "majors"}, count_of(schedule.major));
   } else if (skeleton != Skeleton::map && !is_inset(skeleton)) {
     add_reduction(schedule);
   }

@@ -20,9 +20,9 @@ void append_bytes(std::string& key, std::span<const T> values) {
 
 std::string_view skeleton_file(Skeleton skeleton) {
   constexpr std::string_view names[] = {
-      "map.wgsl",     "reduce_rows.wgsl", "reduce_columns.wgsl", "reduce_partials.wgsl",
-      "softmax.wgsl", "scatter.wgsl",     "tally.wgsl",          "epilogue.wgsl",
-      "prologue.wgsl"};
+      "map.wgsl",          "map_tiles.wgsl",       "reduce_rows.wgsl", "reduce_columns.wgsl",
+      "reduce_short.wgsl", "reduce_partials.wgsl", "softmax.wgsl",     "scatter.wgsl",
+      "tally.wgsl",        "epilogue.wgsl",        "prologue.wgsl"};
   return kernel_file(names[static_cast<std::size_t>(skeleton)]);
 }
 
@@ -64,6 +64,10 @@ bool calls_user(const KernelSpec& spec) {
 
 std::string share_definitions(const KernelSpec& spec) {
   const KernelForm& form = spec.form;
+  if (form.skeleton == Skeleton::reduce_short) {
+    return formatted("const SHARE = {};\nconst ALONG_ROWS = {};\n", int{form.share},
+                     form.along_rows);
+  }
   if (form.team == 0) return std::string(kernel_file("shares_dealt.wgsl"));
   const bool takes_any = std::ranges::none_of(spec.inputs, &PortForm::table) && !calls_user(spec);
   return formatted("const TEAM = {}u;\nconst IN_ORDER = {};\nconst TAKES_ANY = {};\n{}", form.team,
@@ -80,6 +84,9 @@ std::string output_definitions(const KernelSpec& spec, ExpressionWriter& writer)
   const std::string value = formatted("alias Value = {};\n", register_name(form.value));
   switch (form.skeleton) {
     case Skeleton::map: return value + store_function(form, spec.output);
+    case Skeleton::map_tiles:
+      return formatted("{}const TEAM = {}u;\n{}", value, form.team,
+                       store_function(form, spec.output));
     case Skeleton::softmax:
       return formatted("{}const TEAM = {}u;\nconst LOGARITHM = {};\n{}", value, form.team,
                        form.fold == Fold::log_softmax, store_function(form, spec.output));
@@ -107,7 +114,7 @@ std::string file_name(const KernelSpec& spec) {
   if (count > most_named) functions += formatted(",+{}", count - most_named);
   const std::string_view type = name_of(spec.output.dtype);
   const Skeleton skeleton = spec.form.skeleton;
-  if (skeleton == Skeleton::map || is_inset(skeleton) || scatters(skeleton)) {
+  if (maps(skeleton) || is_inset(skeleton) || scatters(skeleton)) {
     return formatted("{}.{}", count > 0 ? functions : "copy", type);
   }
   if (count == 0) return formatted("{}.{}", name_of(spec.form.fold), type);

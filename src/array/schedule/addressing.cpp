@@ -123,7 +123,7 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
 }
 
 int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning, int most_run) {
-  constexpr int division_cost = 4;
+  constexpr int carry_cost = 2;
   const bool stores = stores_runs(schedule.form.skeleton);
   std::vector<Port>& inputs = schedule.inputs;
   for (int run = tuning.vector_lanes != 0 ? 1 : std::min(longest_run(schedule), most_run);;
@@ -143,10 +143,11 @@ int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning, int 
     // Without a wide access, single elements are better: neighbouring lanes then share lines.
     const bool saves = stores ? is_one_access(schedule.output)
                               : std::any_of(inputs.begin(), inputs.end(), is_one_access);
-    const int divisions =
-        gathers > 0 && !schedule.form.whole_rows ? schedule.form.minor_rank - 1 : 0;
-    const int cost = 1 + program_cost + 2 * gathers + division_cost * divisions;
-    const bool overruns = schedule.exact && count_of(schedule.minor) % run != 0;
+    const int carries = gathers > 0 && !schedule.form.whole_rows ? schedule.form.minor_rank - 1 : 0;
+    const int cost = 1 + program_cost + 2 * gathers + carry_cost * carries;
+    // Only the end of a binding cuts a store short, not the end of a row.
+    const bool overruns = (schedule.exact || (stores && !schedule.major.empty())) &&
+                          count_of(schedule.minor) % run != 0;
     if (run > 1 && (!saves || overruns || cost * run > tuning.unrolled_cost)) continue;
     for (Port& input : inputs) complete_last_run(input, run);
     return cost;

@@ -10,6 +10,8 @@ namespace weft::arrays {
 namespace {
 
 constexpr std::int64_t most_tile_elements = 32;
+// One workgroup merges their states.
+constexpr std::int64_t most_merged_columns = 1 << 16;
 constexpr std::int64_t page_lanes = 1024;
 // Lanes whose runs together fill a line of the cache.
 constexpr std::int64_t line_lanes = 8;
@@ -48,6 +50,57 @@ Strides input_distances(const Program& program) {
   return distances;
 }
 
+// Moves the axis that some input lies along to just before the last of `axes`, if that input would
+// otherwise use little of each cache line that it touches.
+bool bring_crossing_axis(const Program& program, std::vector<std::size_t>& axes,
+                         const Tuning& tuning) {
+  if (axes.size() < 2 || program.shape[axes.back()] < tuning.least_tiled_row) return false;
+  for (const Leaf& leaf : program.leaves) {
+    if (leaf.positions || leaf.table || leaf.walk.strides[axes.back()] == 0) continue;
+    const auto distance = [&](std::size_t axis) {
+      const std::int64_t stride = std::abs(leaf.walk.strides[axis]);
+      return stride == 0 ? INT64_MAX : stride;
+    };
+    const auto nearest = std::ranges::min_element(axes, {}, distance);
+    if (distance(*nearest) == distance(axes.back())) continue;
+    std::rotate(nearest, nearest + 1, axes.end() - 1);
+    return true;
+  }
+  return false;
+}
+
+// As many as `wanted`, while the copies of the expression are affordable.
+std::uint8_t affordable_loads(std::int64_t wanted, const KernelForm& form, int cost,
+                              const Tuning& tuning) {
+  while (wanted > 1 && (wanted * form.run > most_tile_elements ||
+                        wanted * form.run * cost > tuning.unrolled_cost)) {
+    wanted /= 2;
+  }
+  return static_cast<std::uint8_t>(wanted);
+}
+
+void shape_map(Schedule& schedule, int cost, const Tuning& tuning) {
+  KernelForm& form = schedule.form;
+  const bool is_narrow = form.run == 1 && size_of(form.value) < run_bytes;
+  const bool is_costly = cost > 2 * info_of(Function::exp).cost;
+  const int wanted = is_narrow ? tuning.map_loads : is_costly ? tuning.costly_map_loads : 1;
+  // A small map gains nothing, and its kernel would take longer to compile.
+  if (schedule.runs() >= tuning.large_map)
+    form.loads = affordable_loads(wanted, form, cost, tuning);
+  schedule.groups = divide_up(schedule.runs(), std::int64_t{form.group} * form.loads);
+}
+
+void shape_tiles(Schedule& schedule, int cost, const Tuning& tuning) {
+  KernelForm& form = schedule.form;
+  const std::int64_t rows = count_of(schedule.major), factor = form.run == 1 ? 4 : 1;
+  const std::int64_t needed = power_above(rows);
+  form.loads = affordable_loads(std::min(factor * tuning.tile_loads, needed), form, cost, tuning);
+  const std::int64_t width = std::min<std::int64_t>(factor * tuning.tile_width, form.group);
+  const std::int64_t levels = std::min(form.group / width, needed / form.loads);
+  form.team = static_cast<std::uint16_t>(form.group / levels);
+  schedule.groups = divide_up(rows, levels * form.loads) * divide_up(schedule.runs(), form.team);
+}
+
 // Whether a CPU's workgroup takes a page's width of columns, whose states then lie in memory.
 bool has_wide_columns(const Schedule& schedule, const Tuning& tuning) {
   return tuning.vector_lanes != 0 && schedule.form.skeleton == Skeleton::reduce_columns &&
@@ -61,17 +114,14 @@ void choose_loads(Schedule& schedule, std::int64_t steps, int cost, const Tuning
       std::count_if(schedule.inputs.begin(), schedule.inputs.end(), [](const Port& input) {
         return input.form.access != Access::repeat && !input.form.positions;
       });
+  // Fewer workgroups run on columns, so each lane needs more loads in flight.
+  const bool needs_more = run == 1 || !schedule.form.along_rows;
   // Each visit to a state in memory should bring it many rows.
   const std::int64_t wanted = has_wide_columns(schedule, tuning)
                                   ? most_tile_elements
-                                  : tuning.loads_in_flight * (run == 1 ? 2 : 1);
-  std::int64_t loads =
-      power_above(std::min(divide_up(wanted, std::max<std::int64_t>(streams, 1)), steps));
-  while (loads > 1 &&
-         (loads * run > most_tile_elements || loads * run * cost > tuning.unrolled_cost)) {
-    loads /= 2;
-  }
-  schedule.form.loads = static_cast<std::uint8_t>(loads);
+                                  : tuning.loads_in_flight * (needs_more ? 2 : 1);
+  const std::int64_t loads = std::min(divide_up(wanted, std::max<std::int64_t>(streams, 1)), steps);
+  schedule.form.loads = affordable_loads(power_above(loads), schedule.form, cost, tuning);
 }
 
 // These two set the shape of a workgroup and the number of them, and give the tiles that each lane
@@ -150,9 +200,31 @@ void shape_turns(Schedule& schedule, const Tuning& tuning, std::int64_t compute_
   const std::int64_t tiles = rows ? shape_rows(schedule, tuning) : shape_columns(schedule, tuning);
   const int per_unit = rows ? tuning.groups_per_unit
                             : std::min(tuning.groups_per_unit, tuning.column_groups_per_unit);
-  const std::int64_t room = compute_units * per_unit / schedule.groups;
+  const std::int64_t room =
+      tiles <= tuning.unsplit_tiles ? 1 : compute_units * per_unit / schedule.groups;
   schedule.splits = std::max({std::int64_t{1}, std::min(room, tiles / tuning.tiles_per_lane),
                               divide_up(tiles, tuning.most_tiles_per_lane)});
+}
+
+// Gives each invocation whole results, if they are many and each is a few loads.
+bool shape_short(Schedule& schedule, int cost, const Tuning& tuning) {
+  KernelForm& form = schedule.form;
+  const std::int64_t loads = form.along_rows ? schedule.runs() : schedule.reduced;
+  const std::int64_t elements = loads * form.run;
+  if (schedule.results() < tuning.least_short_results || loads == 0 || loads > tuning.short_loads ||
+      elements > most_tile_elements || elements * cost > tuning.unrolled_cost) {
+    return false;
+  }
+  const auto bytes = elements * static_cast<std::int64_t>(size_of(form.value));
+  const std::int64_t share =
+      std::min(divide_up(tuning.short_bytes, bytes), tuning.unrolled_cost / (elements * cost));
+  form.skeleton = Skeleton::reduce_short;
+  form.group = static_cast<std::uint16_t>(tuning.map_group);
+  form.loads = static_cast<std::uint8_t>(loads);
+  form.share = static_cast<std::uint8_t>(share);
+  const std::int64_t units = form.along_rows ? schedule.results() : schedule.runs();
+  schedule.groups = divide_up(units, form.group * share);
+  return true;
 }
 
 // A schedule in C order, whose minor axis is the last, and whose major axes are the others.
@@ -166,40 +238,61 @@ Schedule lay_out_rows(const Program& program, const Storage& output, const Tunin
 
 }  // namespace
 
-std::int64_t Schedule::results() const {
-  return count_of(form.skeleton == Skeleton::reduce_rows ? major : minor);
-}
+std::int64_t Schedule::results() const { return count_of(form.along_rows ? major : minor); }
 
 Schedule schedule_map(const Program& program, const Storage& output, const Walk& walk,
                       const Tuning& tuning) {
-  Schedule schedule =
-      lay_out(program, output, walk, {}, axes_by_distance(program.shape, walk.strides), tuning);
-  schedule.form.value = output.dtype;
-  schedule.form.group = static_cast<std::uint16_t>(tuning.map_group);
-  choose_runs(schedule, program.cost, tuning);
-  schedule.groups = divide_up(schedule.runs(), tuning.map_group);
+  std::vector<std::size_t> axes = axes_by_distance(program.shape, walk.strides);
+  const bool tiled = bring_crossing_axis(program, axes, tuning);
+  const std::size_t majors = tiled ? axes.size() - 1 : 0;
+  Schedule schedule = lay_out(program, output, walk, std::span(axes).first(majors),
+                              std::span(axes).subspan(majors), tuning);
+  KernelForm& form = schedule.form;
+  form.skeleton = tiled ? Skeleton::map_tiles : Skeleton::map;
+  form.value = output.dtype;
+  form.group = static_cast<std::uint16_t>(tuning.map_group);
+  const int cost = choose_runs(schedule, program.cost, tuning);
+  if (tiled) {
+    shape_tiles(schedule, cost, tuning);
+  } else {
+    shape_map(schedule, cost, tuning);
+  }
   return schedule;
 }
 
 Schedule schedule_reduction(const Program& program, const Storage& output, const Tuning& tuning,
                             std::int64_t compute_units) {
   const Operation& reduction = *output.operation;
+  const auto is_reduced = [&](std::size_t axis) {
+    return (reduction.reduced_axes >> axis & 1) != 0;
+  };
+  std::vector<std::size_t> axes = axes_by_distance(program.shape, input_distances(program));
+  const bool crosses = tuning.vector_lanes == 0 && bring_crossing_axis(program, axes, tuning);
   std::vector<std::size_t> kept, reduced;
   bool rows = true;  // Whether the axis that is nearest in memory is reduced.
-  for (const std::size_t axis : axes_by_distance(program.shape, input_distances(program))) {
-    rows = (reduction.reduced_axes >> axis & 1) != 0;
+  for (const std::size_t axis : axes) {
+    rows = is_reduced(axis);
     (rows ? reduced : kept).push_back(axis);
   }
   if (tuning.vector_lanes != 0 && output.count != 0) {
     rows = reduces_along_lanes(rows, output.count, count_of(program.shape) / output.count,
                                tuning.vector_lanes);
   }
+  // A workgroup on columns covers a tile, which suits inputs that lie along different axes.
+  const bool merges_columns = crosses && kept.empty() && !finds_place(reduction.fold) &&
+                              program.shape[axes.back()] <= most_merged_columns;
+  if (merges_columns) {
+    kept.push_back(reduced.back());
+    reduced.pop_back();
+  }
+  if (merges_columns || (crosses && !is_reduced(axes[axes.size() - 2]))) rows = false;
   // A place counts in C order.
   if (finds_place(reduction.fold)) std::ranges::sort(reduced);
   Schedule schedule = lay_out(program, output, result_walk(reduction), rows ? kept : reduced,
                               rows ? reduced : kept, tuning);
   KernelForm& form = schedule.form;
   form.skeleton = rows ? Skeleton::reduce_rows : Skeleton::reduce_columns;
+  form.along_rows = rows;
   form.fold = reduction.fold;
   form.value = reduction.takes;
   form.group = static_cast<std::uint16_t>(tuning.reduce_group);
@@ -207,13 +300,17 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
 
   const int fold_cost = form.fold == Fold::logsumexp ? info_of(Function::exp).cost : 0;
   const int cost = choose_runs(schedule, program.cost + fold_cost, tuning);
+  if (!merges_columns && shape_short(schedule, cost, tuning)) return schedule;
   choose_loads(schedule, steps_for_loads(schedule, tuning), cost, tuning);
   if (tuning.vector_lanes != 0) {
     shape_blocks(schedule, cost, tuning);
   } else {
-    shape_turns(schedule, tuning, compute_units);
+    Tuning shaped = tuning;
+    if (crosses) shaped.column_width = tuning.tile_width;
+    shape_turns(schedule, shaped, compute_units);
   }
-  form.partial = schedule.splits > 1;
+  schedule.merges_columns = merges_columns;
+  form.partial = schedule.splits > 1 || merges_columns;
   return schedule;
 }
 
@@ -227,7 +324,10 @@ Schedule schedule_softmax(const Program& program, const Storage& output, const T
   choose_runs(schedule, program.cost + info_of(Function::exp).cost, tuning);
   const std::int64_t runs = schedule.runs();
   const std::int64_t wanted = tuning.softmax_loads * (form.run < 4 ? 4 / form.run : 1);
-  const std::int64_t for_lines = std::min(power_above(runs), line_lanes);
+  // A lane that had only one run would spend most of its time on the team's sums.
+  const std::int64_t busy =
+      tuning.vector_lanes != 0 || runs < 3 ? runs : std::max<std::int64_t>(runs / 3, 2);
+  const std::int64_t for_lines = std::min(power_above(busy), line_lanes);
   const std::int64_t most = std::min(std::bit_floor(limits.workgroup_invocations), 512U);
   const std::int64_t team =
       std::min(std::max(for_lines, power_above(divide_up(runs, wanted))), most);
@@ -290,6 +390,11 @@ Schedule schedule_partials(const Schedule& first, const Tuning& tuning) {
                     .reduced = first.reduced};
   if (rows) schedule.output.minor = first.output.major;
   schedule.output.major.clear();
+  if (first.merges_columns) {
+    schedule.splits *= first.results();
+    schedule.reduced *= first.results();
+    schedule.minor.clear();
+  }
   if (schedule.minor.empty()) {
     schedule.minor = {1};
     schedule.output.minor = {0};
@@ -304,7 +409,8 @@ Schedule schedule_partials(const Schedule& first, const Tuning& tuning) {
   if (tuning.vector_lanes != 0)
     schedule.form.group = static_cast<std::uint16_t>(tuning.vector_lanes);
   const std::int64_t group = schedule.form.group;
-  std::int64_t depth = std::min(group, power_above(divide_up(first.splits, tuning.partial_loads)));
+  std::int64_t depth =
+      std::min(group, power_above(divide_up(schedule.splits, tuning.partial_loads)));
   if (tuning.vector_lanes != 0) {
     depth = schedule.results() < group ? group : 1;
     schedule.form.team = static_cast<std::uint16_t>(group / depth);

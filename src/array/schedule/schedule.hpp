@@ -8,17 +8,22 @@
 
 // A kernel sees a program's axes as two flat indices, major and minor. It moves along the minor one
 // in runs of elements, each one access where the operand allows it. An element-wise kernel has only
-// minor axes; a reduction reduces one of the two sets, and keeps the other.
+// minor axes, unless it goes by tiles; a reduction reduces one of the two sets, and keeps the
+// other.
 
 namespace weft::arrays {
 
 /// The file of kernels/ that has the entry point.
 // clang-format off
 enum class Skeleton : std::uint8_t {
-  map, reduce_rows, reduce_columns, reduce_partials, softmax, scatter, tally, epilogue, prologue,
+  map, map_tiles, reduce_rows, reduce_columns, reduce_short, reduce_partials, softmax, scatter, tally, epilogue,
+  prologue,
 };
 // clang-format on
 
+inline bool maps(Skeleton skeleton) {
+  return skeleton == Skeleton::map || skeleton == Skeleton::map_tiles;
+}
 inline bool scatters(Skeleton skeleton) {
   return skeleton == Skeleton::scatter || skeleton == Skeleton::tally;
 }
@@ -28,7 +33,7 @@ inline bool is_inset(Skeleton skeleton) {
 }
 /// Whether there is a result for each element.
 inline bool stores_runs(Skeleton skeleton) {
-  return skeleton == Skeleton::map || skeleton == Skeleton::softmax;
+  return maps(skeleton) || skeleton == Skeleton::softmax;
 }
 
 /// The most elements of a target that the skeleton `tally` adds up in workgroup memory.
@@ -68,6 +73,8 @@ struct KernelForm {
   DType value = DType::f32;  ///< The type that the expression's result is converted to.
   std::uint8_t run = 1;      ///< Elements in a run.
   std::uint8_t loads = 1;    ///< Runs that an invocation loads at once.
+  std::uint8_t share = 1;    ///< In a short reduction, its rows or its runs of columns.
+  bool along_rows = false;   ///< Whether a reduction keeps the major axes.
   std::uint8_t major_rank = 0;
   std::uint8_t minor_rank = 1;
   bool wide = false;        ///< Whether indices have 64 bits.
@@ -99,6 +106,8 @@ struct Schedule {
       1;  ///< Workgroups that share each result; in a scatter, runs for each lane.
   std::int64_t reduced = 1;  ///< Elements that go into each result.
 
+  /// Whether a reduction by columns leaves it to its second stage to merge them all into one.
+  bool merges_columns = false;
   /// Whether the program must not meet the arbitrary values past the end of a broken run, as they
   /// could take a gather out of bounds, or a user's function into an endless loop.
   bool exact = false;

@@ -20,6 +20,8 @@ Tuning tuning_for(const AdapterInfo& device) {
     const int most = static_cast<int>(std::bit_floor(device.limits.workgroup_invocations));
     tuning.map_group = std::min(tuning.map_group, most);
     tuning.reduce_group = std::min(tuning.reduce_group, most);
+    // Weft's own functions are longer than CUDA's, and leave too few loads in flight.
+    if (device.backend == Backend::vulkan) tuning.costly_map_loads = 2;
     return tuning;
   }
   if (device.backend == Backend::cpu) {
@@ -29,6 +31,10 @@ Tuning tuning_for(const AdapterInfo& device) {
             .partial_loads = 1,
             .unrolled_cost = 96,
             .softmax_loads = 1,
+            .tile_width = lanes / 4,
+            .tile_loads = 1,
+            .map_loads = 1,
+            .short_bytes = 1,
             .tally_runs = 256,
             .vector_lanes = lanes};
   }
@@ -38,7 +44,11 @@ Tuning tuning_for(const AdapterInfo& device) {
                 .partial_loads = 2,
                 .groups_per_unit = 4,
                 .column_groups_per_unit = 4,
-                .tiles_per_lane = 16};
+                .tiles_per_lane = 16,
+                .tile_width = 2,
+                .tile_loads = 1,
+                .map_loads = 1,
+                .short_bytes = 1};
   if (device.limits.loop_iterations != 0) {
     // A tile has up to 32 elements, and this leaves each 128 iterations, its functions' included.
     tuning.most_tiles_per_lane = device.limits.loop_iterations / (32 * 128) + 1;
