@@ -62,19 +62,20 @@ TEST_P(RandomKernelsOnDevice, AgreeWithTheInterpreter) {
                                    : kind == DeviceKind::cpu        ? 12
                                                                     : 30);
   std::atomic<std::uint32_t> next = seeds.first;
-  const auto compare = [&] {
-    for (std::uint32_t seed = next++; seed < seeds.end; seed = next++) {
-      const RandomKernel kernel = random_kernel(seed);
-      SCOPED_TRACE("seed " + std::to_string(seed));
-      Words found;
-      ASSERT_NO_THROW(found = output_on(device, kernel));
-      const TestKernel reference(kernel.source, {});
-      ASSERT_EQ(found, reference.output(kernel.dst_size, kernel.src, {kernel.groups, 1, 1}))
-          << kernel.source;
-    }
+  const auto compare = [&](std::uint32_t seed) {
+    const RandomKernel kernel = random_kernel(seed);
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    Words found;
+    ASSERT_NO_THROW(found = output_on(device, kernel));
+    const TestKernel reference(kernel.source, {});
+    ASSERT_EQ(found, reference.output(kernel.dst_size, kernel.src, {kernel.groups, 1, 1}))
+        << kernel.source;
+  };
+  const auto work = [&] {
+    for (std::uint32_t seed = next++; seed < seeds.end; seed = next++) compare(seed);
   };
   std::vector<std::thread> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
-  for (std::thread& thread : threads) thread = std::thread(compare);
+  for (std::thread& thread : threads) thread = std::thread(work);
   for (std::thread& thread : threads) thread.join();
 }
 
