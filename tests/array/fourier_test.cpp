@@ -95,7 +95,7 @@ class Signals : public ArraysOnDevice {
 };
 INSTANTIATE_TEST_SUITE_P(On, Signals, every_device(), device_name);
 using LargeSignals = Signals;
-INSTANTIATE_TEST_SUITE_P(On, LargeSignals, gpu_devices(), device_name);
+INSTANTIATE_TEST_SUITE_P(On, LargeSignals, large_devices(), device_name);
 
 // Read without a kernel, as a kernel for each layout and type would take most of the tests' time.
 Points points_of(const Array& array) {

@@ -1,8 +1,10 @@
-// Sizes that only a GPU gets through in time.
+// Sizes that only a GPU gets through in the time of the quick tests.
 
 #include <cmath>
 
 #include "fixture.hpp"
+#include "weft/scan.hpp"
+#include "weft/searching.hpp"
 
 namespace weft::test {
 namespace {
@@ -10,7 +12,7 @@ namespace {
 using testing::Each;
 using testing::ElementsAre;
 using LargeArrays = ArraysOnDevice;
-INSTANTIATE_TEST_SUITE_P(On, LargeArrays, gpu_devices(), device_name);
+INSTANTIATE_TEST_SUITE_P(On, LargeArrays, large_devices(), device_name);
 
 TEST_P(LargeArrays, AHundredMillionOnesSumExactlyAlongAnyAxis) {
   constexpr std::int64_t count = 100'000'000;
@@ -28,7 +30,7 @@ TEST_P(LargeArrays, IndicesPassThirtyOneAndThirtyTwoBits) {
   for (const int bits : {31, 32}) {
     // Whole periods of 0 to 250.
     const std::int64_t periods = (std::int64_t{1} << bits) / 251 + 1000;
-    if (device.info().memory_bytes < std::uint64_t{3} << bits) GTEST_SKIP() << "too little memory";
+    if (!has_room(3, std::uint64_t{1} << bits)) GTEST_SKIP() << "too little memory";
     const Array a = astype(arange(periods * 251) % 251, DType::u8).eval();
     const Array b = (a + 1).eval();
     EXPECT_THAT(doubles(b[Slice{-3}]), ElementsAre(249, 250, 251));
@@ -38,6 +40,19 @@ TEST_P(LargeArrays, IndicesPassThirtyOneAndThirtyTwoBits) {
     for (int i = 0; i < 251; ++i) ASSERT_EQ(columns[i], periods * i);
     b[-2] = 255;
     EXPECT_EQ(max(b).item<std::uint8_t>(), 255);
+    EXPECT_EQ(argmax(b).item<std::int64_t>(), periods * 251 - 2);
+    const Array turned = copy(transpose(reshape(a, {-1, 251}))).eval();
+    EXPECT_TRUE(all(turned == arange(251)[{Slice{}, new_axis}]).item<bool>());
+  }
+}
+
+TEST_P(LargeArrays, AScanPassesThirtyOneAndThirtyTwoBits) {
+  for (const int bits : {31, 32}) {
+    const std::int64_t count = (std::int64_t{1} << bits) + 1000;
+    if (!has_room(3, count)) GTEST_SKIP() << "too little memory";
+    const Array rising = arange(count), a = astype(rising % 251 == 0, DType::u8).eval();
+    const Array sums = cumulative_sum(a, {.dtype = DType::u8});
+    EXPECT_TRUE(all(sums == ((floor_divide(rising, 251) + 1) & 255)).item<bool>());
   }
 }
 

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -41,6 +42,29 @@ def test_a_kill_at_any_moment_leaves_whole_files_and_a_sound_cache(weft: Weft) -
         weft(*words)
         assert (weft.folder / "out.npy").read_bytes() == whole
     assert killed > 0
+
+
+def test_a_cache_that_is_cut_short_or_shared_still_gives_results(
+    weft: Weft, each_device: str
+) -> None:
+    cache = weft.folder / "cache"
+    weft.environment["WEFT_CACHE_DIR"] = str(cache)
+    weft.environment.pop("WEFT_CACHE", None)
+    words = ["eval", "sum(arange(100) * 3)"]
+
+    def run_four_at_once() -> None:
+        with ThreadPoolExecutor(4) as pool:
+            assert {run.stdout for run in pool.map(lambda _: weft(*words), range(4))} == {"14850\n"}
+
+    run_four_at_once()
+    entries = [path for path in cache.rglob("*") if path.is_file()]
+    if not entries:
+        pytest.skip("the device keeps no code")
+    for path in entries:
+        path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    assert ", 0 from the disk cache" in weft(*words, "--profile").stderr
+    run_four_at_once()
+    assert "kernels: 0 compiled" in weft(*words, "--profile").stderr
 
 
 HOSTILE_NAME = 'k"\n#error broke out\n*\\??= %s {} \udcff.wgsl'

@@ -43,7 +43,7 @@ class OnAny : public OnDevice {
 };
 
 inline auto real_and_fake_devices() {
-  return testing::Values("check", "cpu", "cuda", "vulkan", "fake");
+  return devices_or_named({"check", "cpu", "cuda", "vulkan", "fake"});
 }
 
 /// `x[i] += amount`.

@@ -3,17 +3,19 @@
 #include "support/errors.hpp"
 #include "weft/notice.hpp"
 
-// What only a real GPU can show.
+// What only a real GPU can show, or shows quickly.
 
 namespace weft::test {
 namespace {
 
 using Gpu = OnDevice;
 INSTANTIATE_TEST_SUITE_P(On, Gpu, gpu_devices(), device_name);
+using LargeBuffers = OnDevice;
+INSTANTIATE_TEST_SUITE_P(On, LargeBuffers, large_devices(), device_name);
 
-TEST_P(Gpu, ABufferPastFourGibibytesWorksToItsEnd) {
+TEST_P(LargeBuffers, OnePastFourGibibytesWorksToItsEnd) {
   constexpr std::uint64_t count = (1ULL << 31) + 64;
-  if (device.info().memory_bytes < 6 * count) GTEST_SKIP() << "the device is too small";
+  if (!has_room(1, 4 * count)) GTEST_SKIP() << "the device is too small";
   {
     const auto x = device.buffer<std::uint32_t>(count);
     x.slice(count - 1, 1).write(Words{5});

@@ -242,10 +242,10 @@ TEST_P(Kernels, RefuseHostTypesOfAnotherLayout) {
 TEST_P(Kernels, RefuseToExceedTheDevicesLimits) {
   EXPECT_TRUE(fails(ErrorCode::limit_exceeded, {"2048", "invocations"},
                     [&] { device.kernel("@compute @workgroup_size(64, 32) fn main() {}"); }));
-  EXPECT_TRUE(fails(ErrorCode::limit_exceeded, {"400000", "workgroup memory"}, [&] {
-    device.kernel(
-        "var<workgroup> w: array<u32, 100000>; @compute @workgroup_size(1) fn main() { w[0] = 1; "
-        "}");
+  const std::string bytes = std::to_string(device.info().limits.workgroup_bytes + 16);
+  EXPECT_TRUE(fails(ErrorCode::limit_exceeded, {bytes, "workgroup memory"}, [&] {
+    device.kernel("var<workgroup> w: array<u32, " + bytes +
+                  " / 4>; @compute @workgroup_size(1) fn main() { w[0] = 1; }");
   }));
 }
 

@@ -13,6 +13,9 @@ add_test(NAME opencl_conform COMMAND weft_program conform --device opencl)
 weft_test_settings(opencl_conform ${pocl})
 set_tests_properties(opencl_conform PROPERTIES SKIP_RETURN_CODE 3 COST 2)
 
+add_test(NAME opencl_devices COMMAND device_tests "--gtest_filter=*/opencl")
+weft_test_settings(opencl_devices ${pocl} WEFT_TEST_DEVICE=opencl)
+
 # Most of PoCL's time goes to optimising. The suite above cannot do without that, since PoCL 3.1
 # then misplaces the views of textures.
 add_test(NAME opencl_arrays COMMAND array_tests "--gtest_filter=*/opencl"

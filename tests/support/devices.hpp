@@ -42,6 +42,14 @@ class OnDevice : public testing::TestWithParam<std::string> {
     }
   }
 
+  /// Whether the device can hold `count` buffers of somewhat more than `bytes`, and have some
+  /// spare.
+  bool has_room(int count, std::uint64_t bytes) const {
+    const AdapterInfo& info = device.info();
+    return bytes + bytes / 100 < info.limits.buffer_bytes &&
+           count * (bytes + bytes / 4) < info.memory_bytes;
+  }
+
   Device device;
 };
 
@@ -59,6 +67,14 @@ inline auto robust_devices() { return devices_or_named({"cpu", "cuda", "vulkan"}
 
 /// The devices that are fast enough for large data.
 inline auto gpu_devices() { return testing::Values("cuda", "vulkan_gpu"); }
+
+/// Those, and in the full tests the CPU, which takes minutes.
+inline auto large_devices() {
+  std::vector<std::string> usual{"cuda", "vulkan_gpu"};
+  if (std::getenv("WEFT_FULL_TESTS") == nullptr) return testing::ValuesIn(usual);
+  usual.emplace_back("cpu");
+  return devices_or_named(usual);
+}
 
 /// Names each instance of a test after its device.
 inline std::string device_name(const testing::TestParamInfo<std::string>& info) {
