@@ -62,9 +62,9 @@ def test_a_cache_that_is_cut_short_or_shared_still_gives_results(
         pytest.skip("the device keeps no code")
     for path in entries:
         path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
-    assert ", 0 from the disk cache" in weft(*words, "--profile").stderr
+    assert ", 0 from the disk cache" in weft(*words, "--explain").stderr
     run_four_at_once()
-    assert "kernels: 0 compiled" in weft(*words, "--profile").stderr
+    assert "kernels: 0 compiled" in weft(*words, "--explain").stderr
 
 
 HOSTILE_NAME = 'k"\n#error broke out\n*\\??= %s {} \udcff.wgsl'

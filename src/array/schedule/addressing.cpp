@@ -85,6 +85,23 @@ std::vector<std::size_t> axes_by_distance(const Shape& shape,
   return axes;
 }
 
+bool bring_crossing_axis(const Program& program, std::vector<std::size_t>& axes,
+                         const Tuning& tuning) {
+  if (axes.size() < 2 || program.shape[axes.back()] < tuning.least_tiled_row) return false;
+  for (const Leaf& leaf : program.leaves) {
+    if (leaf.positions || leaf.table || leaf.walk.strides[axes.back()] == 0) continue;
+    const auto distance = [&](std::size_t axis) {
+      const std::int64_t stride = std::abs(leaf.walk.strides[axis]);
+      return stride == 0 ? INT64_MAX : stride;
+    };
+    const auto nearest = std::ranges::min_element(axes, {}, distance);
+    if (distance(*nearest) == distance(axes.back())) continue;
+    std::rotate(nearest, nearest + 1, axes.end() - 1);
+    return true;
+  }
+  return false;
+}
+
 Schedule lay_out(const Program& program, const Storage& output, const Walk& walk,
                  std::span<const std::size_t> major, std::span<const std::size_t> minor,
                  const Tuning& tuning) {
@@ -152,6 +169,15 @@ int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning, int 
     for (Port& input : inputs) complete_last_run(input, run);
     return cost;
   }
+}
+
+std::uint8_t affordable_loads(std::int64_t wanted, const KernelForm& form, int cost,
+                              const Tuning& tuning) {
+  while (wanted > 1 && (wanted * form.run > most_tile_elements ||
+                        wanted * form.run * cost > tuning.unrolled_cost)) {
+    wanted /= 2;
+  }
+  return static_cast<std::uint8_t>(wanted);
 }
 
 }  // namespace weft::arrays

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -7,6 +8,18 @@
 #include "array/schedule/schedule.hpp"
 
 namespace weft::arrays {
+
+/// The most values that an invocation holds at once.
+inline constexpr std::int64_t most_tile_elements = 32;
+/// Lanes whose runs together fill a line of the cache.
+inline constexpr std::int64_t line_lanes = 8;
+
+inline std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
+
+/// The least power of two that is at least `count`.
+inline std::int64_t power_above(std::int64_t count) {
+  return static_cast<std::int64_t>(std::bit_ceil(static_cast<std::uint64_t>(count)));
+}
 
 /// The axes of `shape` that are longer than 1, from the greatest `distances` to the least.
 std::vector<std::size_t> axes_by_distance(const Shape& shape,
@@ -22,5 +35,14 @@ Schedule lay_out(const Program& program, const Storage& output, const Walk& walk
 /// accesses and keeps the code small. Gives the cost of one element, with its addressing.
 int choose_runs(Schedule& schedule, int program_cost, const Tuning& tuning,
                 int most_run = run_bytes);
+
+/// Moves the axis that some input lies along to just before the last of `axes`, if that input would
+/// otherwise use little of each cache line that it touches.
+bool bring_crossing_axis(const Program& program, std::vector<std::size_t>& axes,
+                         const Tuning& tuning);
+
+/// As many as `wanted`, while the copies of the expression are affordable.
+std::uint8_t affordable_loads(std::int64_t wanted, const KernelForm& form, int cost,
+                              const Tuning& tuning);
 
 }  // namespace weft::arrays
