@@ -250,5 +250,19 @@ TEST(WgslEntryPoints, TakeOnlyBuiltInValuesAndAWorkgroupSize) {
   });
 }
 
+TEST(WgslSubgroupMatrices, AreNeitherShownNorSeenInABuffer) {
+  const auto with_matrices = [](std::string_view statements) {
+    return kernel(statements,
+                  "enable subgroup_matrix; alias M = subgroup_matrix_right<f32, 8, 8>;"
+                  "struct S { m: M } var<storage> bytes: buffer;");
+  };
+  expect_refused({
+      {with_matrices("print($M(2));"), "cannot be shown"},
+      {with_matrices("assert(me == 0, $S());"), "cannot be shown"},
+      {with_matrices("_ = bufferView<$M>(&bytes, 0);"), "host-shareable"},
+      {with_matrices("_ = bufferView<$array<S>>(&bytes, 0);"), "host-shareable"},
+  });
+}
+
 }  // namespace
 }  // namespace weft::wgsl::test

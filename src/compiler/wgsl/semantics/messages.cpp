@@ -47,7 +47,7 @@ std::string checked_format(Context& context, const Expression& string, std::size
   return format;
 }
 
-// A plain number is shown in full, even if an i32 or an f32 would not hold it.
+// A plain integer is shown in full, even if an i32 would not hold it.
 Value shown_value(Context& context, const Expression& argument) {
   Value value = lower_value(context, argument);
   if (value.type()->is_scalar() && value.type()->scalar == Scalar::abstract_int &&
@@ -55,7 +55,7 @@ Value shown_value(Context& context, const Expression& argument) {
     value = cast(context, value, Scalar::i64);
   }
   value = concretized(context, value);
-  require_constructible(context, value.type(), "a value to show", value.location);
+  require_printable(context, value.type(), value.location);
   return value;
 }
 

@@ -314,10 +314,17 @@ void require_constructible(Context& context, const Type* type, std::string_view 
   context.reporter.require_within(limits::value_size, type->leaves, where);
 }
 
+void require_printable(Context& context, const Type* type, Location where) {
+  require_constructible(context, type, "a value to show", where);
+  if (!facts_of(context, type).has_subgroup_matrix) return;
+  context.fail(where, "{} cannot be shown: store a subgroup matrix, and show its components",
+               shown(type));
+}
+
 void require_viewable(Context& context, const Type* type, Location where) {
   const TypeFacts facts = facts_of(context, type);
   const bool has_values = facts.constructible || (facts.has_runtime_array && !ir::is_buffer(*type));
-  if (has_values && !facts.has_boolean && !facts.has_atomic) return;
+  if (has_values && !facts.has_boolean && !facts.has_atomic && !facts.has_subgroup_matrix) return;
   context.fail(where,
                "a buffer cannot be seen as {}: the type must be host-shareable, with no atomic",
                shown(type));

@@ -49,6 +49,8 @@ void require_storable(Context& context, const Type* type, Memory memory, Locatio
 /// Refuses a type that has no values, or whose values are too large; `role` is what needs one.
 void require_constructible(Context& context, const Type* type, std::string_view role,
                            Location where);
+/// Refuses a type whose values `print` and `assert` cannot show.
+void require_printable(Context& context, const Type* type, Location where);
 /// Refuses a type that the bytes of a `buffer` cannot be seen as.
 void require_viewable(Context& context, const Type* type, Location where);
 /// The size of an array or a buffer. For an override with no value yet, a number that stands for
