@@ -5,6 +5,7 @@
 #include <deque>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/source.hpp"
@@ -92,6 +93,14 @@ class Module {
   Node* new_node(Op op, const Type* type) {
     return &nodes_.emplace_back(
         Node{.op = op, .id = static_cast<std::uint32_t>(nodes_.size()), .type = type});
+  }
+  /// The pointer to a new global, which comes after all the others.
+  Node* add_global(std::string name, Space space, const Type* type,
+                   Access access = Access::read_write) {
+    Node* pointer = new_node(Op::global, types.pointer(space, type, access));
+    pointer->name = std::move(name);
+    globals.push_back({.pointer = pointer});
+    return pointer;
   }
   /// A function that is not in `functions` yet.
   Function* new_function() { return &function_storage_.emplace_back(); }

@@ -53,10 +53,7 @@ Node* add_log(Module& module, std::uint32_t words) {
   const Type* records = types.array(types.scalar(Scalar::u32), words - failure_word);
   const Type* type =
       types.structure("Log", {{"used", counter}, {"failed", counter}, {"records", records}});
-  Node* log = module.new_node(Op::global, types.pointer(Space::storage, type));
-  log->name = "__log";
-  module.globals.push_back({.pointer = log});
-  return log;
+  return module.add_global("__log", Space::storage, type);
 }
 
 class Recorder {

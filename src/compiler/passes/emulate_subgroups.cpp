@@ -27,13 +27,6 @@ struct Scratch {
   Node* votes = nullptr;    // for each half, the last turn at which anyone was active
 };
 
-Node* add_global(Module& module, const char* name, Space space, const Type* type) {
-  Node* pointer = module.new_node(Op::global, module.types.pointer(space, type));
-  pointer->name = name;
-  module.globals.push_back({.pointer = pointer});
-  return pointer;
-}
-
 Term own_index(Builder& builder) {
   return {builder, builder.builtin_value(BuiltinValue::local_invocation_index,
                                          builder.types().scalar(Scalar::u32))};
@@ -173,8 +166,9 @@ class Emulation {
 Node* any_active(Builder& builder, Scratch& scratch, Node* active) {
   const Term turn = next_turn(builder, scratch);
   if (scratch.votes == nullptr) {
-    scratch.votes = add_global(builder.module, "subgroup_votes", Space::workgroup,
-                               builder.types().array(builder.types().atomic(Scalar::u32), 2));
+    scratch.votes =
+        builder.module.add_global("subgroup_votes", Space::workgroup,
+                                  builder.types().array(builder.types().atomic(Scalar::u32), 2));
   }
   Node* vote = builder.element(scratch.votes, turn & turn.integer(1));
   builder.op(Op::atomic_store, {vote, turn})->guard = active;
@@ -220,10 +214,10 @@ void emulate_subgroups(Module& module, std::uint32_t width) {
   });
   if (scratch.words == 0) return;
   const Type* word = module.types.scalar(Scalar::u32);
-  scratch.cells =
-      add_global(module, "subgroup_cells", Space::workgroup,
-                 module.types.array(word, std::uint64_t{2} * scratch.words * module.invocations()));
-  scratch.turn = add_global(module, "subgroup_turn", Space::private_, word);
+  scratch.cells = module.add_global(
+      "subgroup_cells", Space::workgroup,
+      module.types.array(word, std::uint64_t{2} * scratch.words * module.invocations()));
+  scratch.turn = module.add_global("subgroup_turn", Space::private_, word);
   const auto subgroup = [&](Builder& builder, const Node& node, Node* active) {
     return Emulation(builder, scratch, active)(node);
   };

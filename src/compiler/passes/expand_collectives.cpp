@@ -58,12 +58,10 @@ class Scratch {
  public:
   Node* array(Module& module, const Type* element, std::uint64_t count) {
     Node*& pointer = arrays_[element];
-    if (pointer != nullptr) return pointer;
-    Types& types = module.types;
-    pointer =
-        module.new_node(Op::global, types.pointer(Space::workgroup, types.array(element, count)));
-    pointer->name = "__collective";
-    module.globals.push_back({.pointer = pointer});
+    if (pointer == nullptr) {
+      pointer =
+          module.add_global("__collective", Space::workgroup, module.types.array(element, count));
+    }
     return pointer;
   }
 

@@ -10,9 +10,7 @@ void offset_grid(Module& module) {
   Types& types = module.types;
   const Type* triple = types.vector(Scalar::u32, 3);
   const Type* six = types.array(types.scalar(Scalar::u32), 6);
-  Node* grid = module.new_node(Op::global, types.pointer(Space::immediate, six, Access::read));
-  grid->name = "grid";
-  module.globals.push_back({.pointer = grid});
+  Node* grid = module.add_global("grid", Space::immediate, six, Access::read);
 
   rewrite(module, [&](Builder& builder, Node& node) -> Node* {
     if (node.op != Op::builtin_value) return &node;
