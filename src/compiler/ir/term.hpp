@@ -53,4 +53,17 @@ class Term {
   Node* node_;
 };
 
+/// One of the built-in values that are a single u32.
+inline Term scalar_builtin(Builder& builder, BuiltinValue which) {
+  return {builder, builder.builtin_value(which, builder.types().scalar(Scalar::u32))};
+}
+
+/// The elements of `array`, a pointer to an array of either kind, as a u64.
+inline Term element_count(Builder& builder, Node* array) {
+  const Type& type = *array->type->element;
+  const Type* u64 = builder.types().scalar(Scalar::u64);
+  return {builder, type.is_runtime_array() ? builder.append(Op::array_length, u64, {array})
+                                           : builder.constant(u64, {type.count})};
+}
+
 }  // namespace weft::ir

@@ -121,10 +121,9 @@ class Recorder {
     Types& types = builder_.types();
     const Term group =
         term(builder_.builtin_value(BuiltinValue::workgroup_id, types.vector(Scalar::u32, 3)));
-    std::vector<Node*> words{
-        number(static_cast<std::uint32_t>(table_.messages.size())), group.part(0), group.part(1),
-        group.part(2),
-        builder_.builtin_value(BuiltinValue::local_invocation_index, types.scalar(Scalar::u32))};
+    std::vector<Node*> words{number(static_cast<std::uint32_t>(table_.messages.size())),
+                             group.part(0), group.part(1), group.part(2),
+                             scalar_builtin(builder_, BuiltinValue::local_invocation_index)};
     for (Node* scalar : draft.scalars) add_words(term(scalar), words);
     return words;
   }

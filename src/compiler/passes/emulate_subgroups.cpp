@@ -28,8 +28,7 @@ struct Scratch {
 };
 
 Term own_index(Builder& builder) {
-  return {builder, builder.builtin_value(BuiltinValue::local_invocation_index,
-                                         builder.types().scalar(Scalar::u32))};
+  return scalar_builtin(builder, BuiltinValue::local_invocation_index);
 }
 
 Term next_turn(Builder& builder, const Scratch& scratch) {

@@ -76,8 +76,7 @@ class Expansion {
         scratch_(scratch),
         recipe_(recipes[number_of(op)]),
         invocations_(builder.module.invocations()),
-        invocation_(builder, builder.builtin_value(BuiltinValue::local_invocation_index,
-                                                   builder.types().scalar(Scalar::u32))) {}
+        invocation_(scalar_builtin(builder, BuiltinValue::local_invocation_index)) {}
 
   // A vector goes by components, so that the array stays small.
   Node* through_memory(Term value) {

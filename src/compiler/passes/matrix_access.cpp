@@ -54,10 +54,7 @@ Term MatrixAccess::is_whole_and_aligned() const {
   const std::uint64_t size = array().stride;
   const Term misfit =
       (offset | stride) & number(std::max<std::uint64_t>(widest_access / size, 1) - 1);
-  const Type* u64 = builder_.types().scalar(Scalar::u64);
-  const Term length(builder_, array().is_runtime_array()
-                                  ? builder_.append(Op::array_length, u64, {node_.operands[0]})
-                                  : builder_.constant(u64, {array().count}));
+  const Term length = element_count(builder_, node_.operands[0]);
   const std::uint64_t line_bytes = matrix_.line_length(by_columns_) * bit_width(matrix_.scalar) / 8;
   const Term last = offset.as(Scalar::u64) +
                     stride.as(Scalar::u64) * length.integer(matrix_.lines(by_columns_) - 1) +

@@ -17,10 +17,6 @@ using namespace ir;
 using Holding = TileTarget::Holding;
 using Names = std::span<const std::string>;
 
-Term builtin(Builder& builder, BuiltinValue which) {
-  return {builder, builder.builtin_value(which, builder.types().scalar(Scalar::u32))};
-}
-
 // What a module does with subgroup matrices.
 struct Survey {
   explicit Survey(const Module& module) {
@@ -143,8 +139,8 @@ class Staging {
     const MatrixType matrix(*moved_matrix(node));
     const MatrixAccess access(builder, node, matrix);
     const Slots& slots = slots_.at(matrix.scalar);
-    const Term lane = builtin(builder, BuiltinValue::subgroup_invocation_id);
-    const Term slot = builtin(builder, BuiltinValue::subgroup_id) * lane.integer(slots.size);
+    const Term lane = scalar_builtin(builder, BuiltinValue::subgroup_invocation_id);
+    const Term slot = scalar_builtin(builder, BuiltinValue::subgroup_id) * lane.integer(slots.size);
     const Term columns = lane.integer(matrix.columns);
     const auto copy = [&](Node* index) {
       const Term i = lane.with(index);
@@ -296,7 +292,7 @@ class Spreading {
   }
 
   Position position_of(Builder& builder, const MatrixType& matrix, Term i, bool to_store) const {
-    const Term lane = builtin(builder, BuiltinValue::subgroup_invocation_id);
+    const Term lane = scalar_builtin(builder, BuiltinValue::subgroup_invocation_id);
     const auto number = [&](std::int64_t value) { return i.integer(value); };
     if (has_units_) return position_in_fragment(matrix, lane, i, i.with(builder.boolean(true)));
     const Term grid_row = lane / number(across_) & number(down_ - 1);

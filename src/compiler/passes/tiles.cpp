@@ -21,8 +21,7 @@ class WorkgroupProduct {
   WorkgroupProduct(Builder& builder, Node& node)
       : builder_(builder),
         node_(node),
-        invocation_(builder, builder.builtin_value(BuiltinValue::local_invocation_index,
-                                                   builder.types().scalar(Scalar::u32))) {
+        invocation_(scalar_builtin(builder, BuiltinValue::local_invocation_index)) {
     const Module& module = builder.module;
     if (module.invocations() % tile_invocations != 0) {
       refuse(formatted("a workgroup matrix needs a multiple of {} invocations, not {}",
@@ -110,15 +109,11 @@ bool can_overlap(const Node& store) {
 // A run that is not whole on both sides is copied at once, under the usual checks.
 Node* guard_copy(Builder& builder, Node& store, std::span<const std::string> unchecked) {
   Node& load = *store.operands[2];
-  const Type* u64 = builder.types().scalar(Scalar::u64);
   Node* whole = nullptr;
   for (const Node* side : {&store, &load}) {
     Node* array = side->operands[0];
     if (is_trusted_variable(*array, unchecked)) continue;
-    const Type& type = *array->type->element;
-    const Term length(builder, type.is_runtime_array()
-                                   ? builder.append(Op::array_length, u64, {array})
-                                   : builder.constant(u64, {type.count}));
+    const Term length = element_count(builder, array);
     const Term fits = length.with(side->operands[1]).as(Scalar::u64) <
                       length / length.integer(static_cast<std::int64_t>(load.type->count));
     whole = whole == nullptr ? fits : fits & fits.with(whole);

@@ -17,8 +17,7 @@ class Zeroing {
  public:
   Zeroing(Module& module, Block& block) : builder_(module, &block) {
     builder_.location = module.entry().location;
-    invocation_ = builder_.builtin_value(BuiltinValue::local_invocation_index,
-                                         module.types.scalar(Scalar::u32));
+    invocation_ = scalar_builtin(builder_, BuiltinValue::local_invocation_index);
   }
 
   void zero(Node* variable) {
