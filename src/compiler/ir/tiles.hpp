@@ -34,6 +34,10 @@ constexpr bool is_tile_op(Op op) { return op >= Op::subgroup_matrix_load && op <
 constexpr bool is_subgroup_matrix_op(Op op) {
   return op >= Op::subgroup_matrix_load && op <= Op::subgroup_matrix_scalar;
 }
+/// Whether `node` loads or stores a subgroup matrix.
+inline bool is_matrix_access(const Node& node) {
+  return node.op == Op::subgroup_matrix_load || node.op == Op::subgroup_matrix_store;
+}
 /// Whether `node` is either half of an asynchronous copy.
 inline bool is_async_copy(const Node& node) {
   return run_type_of(node) != nullptr && !node.literals.empty();

@@ -7,6 +7,7 @@
 #include "compiler/ir/term.hpp"
 #include "compiler/ir/tiles.hpp"
 #include "compiler/passes/rewrite.hpp"
+#include "compiler/passes/subgroup_matrices.hpp"
 
 namespace weft::passes {
 namespace {

@@ -32,10 +32,6 @@ struct TileTarget {
 void expand_tiles(ir::Module& module, const TileTarget& target,
                   std::span<const std::string> unchecked = {});
 
-/// The part of `expand_tiles` for subgroup matrices.
-void expand_subgroup_matrices(ir::Module& module, const TileTarget& target,
-                              std::span<const std::string> unchecked);
-
 /// Whether `pointer` is a whole variable that is among the `unchecked`.
 bool is_trusted_variable(const ir::Node& pointer, std::span<const std::string> unchecked);
 
