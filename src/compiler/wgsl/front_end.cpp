@@ -14,6 +14,7 @@
 #include "compiler/wgsl/semantics/attributes.hpp"
 #include "compiler/wgsl/semantics/declaration.hpp"
 #include "compiler/wgsl/semantics/function.hpp"
+#include "compiler/wgsl/semantics/kernel_inputs.hpp"
 #include "compiler/wgsl/semantics/overrides.hpp"
 #include "compiler/wgsl/syntax/imports.hpp"
 #include "compiler/wgsl/syntax/parameters.hpp"

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <optional>
 
 #include "compiler/wgsl/semantics/context.hpp"
@@ -18,8 +16,5 @@ std::optional<ShaderStage> stage_of(const Declaration& declaration);
 inline bool is_entry_point(const Declaration& declaration) {
   return stage_of(declaration).has_value();
 }
-
-/// An entry point's `@workgroup_size`, with 1 for each size that an unknown override decides.
-std::array<std::uint32_t, 3> workgroup_size_of(Context& context, const Declaration& entry);
 
 }  // namespace weft::wgsl

@@ -60,18 +60,6 @@ Node* StageInterface::read(const Declaration& declaration, const Type* type) {
   return node;
 }
 
-Node* StageInterface::read_parameter(const Declaration& parameter, const Type* type) {
-  if (!type->is(Type::Kind::structure) || !parameter.attributes.empty()) {
-    return read(parameter, type);
-  }
-  const Declaration& structure = structure_named_by(*parameter.type);
-  std::vector<Node*> parts(type->count);
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    parts[i] = read(*structure.members[i], type->part(i));
-  }
-  return context_.at(parameter.location).construct(type, std::move(parts));
-}
-
 void StageInterface::replace_returns(ir::Block& block) {
   for (Node* node : block) {
     for (ir::Block& nested : node->blocks) replace_returns(nested);

@@ -16,8 +16,8 @@ class StageInterface {
   StageInterface(Context& context, const Declaration& entry, ShaderStage stage)
       : context_(context), entry_(entry), stage_(stage) {}
 
-  /// Builds the value of a parameter.
-  Node* read_parameter(const Declaration& parameter, const Type* type);
+  /// Builds the value of one input: a parameter, or a member of one.
+  Node* read(const Declaration& declaration, const Type* type);
   /// Makes the finished `function` write its result to the outputs, and return nothing.
   void write_result(ir::Function& function);
 
@@ -28,7 +28,6 @@ class StageInterface {
            Location where);
   void check_builtin(Side side, const StageVariable& variable, Location where);
   void check_location(Side side, const StageVariable& variable, Location where);
-  Node* read(const Declaration& declaration, const Type* type);
   void replace_returns(ir::Block& block);
 
   Context& context_;
