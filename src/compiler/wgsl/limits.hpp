@@ -35,5 +35,8 @@ constexpr Limit modules{"imported modules", 1024};
 constexpr Limit imported_names{"imported names", 65536};
 constexpr Limit path_length{"parts of a module's path", 64};
 
+/// The elements in a wide access or an asynchronous copy. A longer run is invalid, not too large.
+constexpr std::uint64_t longest_run = 64;
+
 }  // namespace limits
 }  // namespace weft::wgsl

@@ -23,12 +23,8 @@ namespace {
 
 using Arguments = std::span<const Value>;
 
-constexpr std::uint64_t longest_run = 64;
-
 Value apply_bitcast(Context& context, const Expression& call, Arguments arguments) {
-  const Expression& target = *call.template_arguments[0];
-  if (target.kind != Expression::Kind::name) context.fail(target.location, "expected a type");
-  const Type* to = resolve_type(context, target);
+  const Type* to = argument_type(context, *call.template_arguments[0]);
   const auto bits_in = [](const Type* type) -> std::uint32_t {
     const bool has_bits =
         (type->is_scalar() || type->is_vector()) && type->scalar != Scalar::boolean;
@@ -80,9 +76,9 @@ const Type* run_type(Context& context, const Expression& call, const Value& poin
       (type->space != ir::Space::storage && type->space != ir::Space::workgroup)) {
     refuse_pointer(context, call, pointer, "a storage or workgroup array of scalars");
   }
-  if (!std::has_single_bit(length) || length > longest_run) {
+  if (!std::has_single_bit(length) || length > limits::longest_run) {
     context.fail(where, "the length of a run must be a power of two from 1 to {}, not {}",
-                 longest_run, static_cast<std::int64_t>(length));
+                 limits::longest_run, static_cast<std::int64_t>(length));
   }
   return context.types.array(type->element->element, length);
 }

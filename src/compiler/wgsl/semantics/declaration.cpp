@@ -36,14 +36,17 @@ Value lower_const(Context& context, const Declaration& declaration) {
   return value;
 }
 
+void require_overridable(Context& context, const Declaration& declaration, const Type* type) {
+  if (type->is_scalar()) return;
+  context.fail(declaration.location, "an override must be a scalar, not {}", shown(type));
+}
+
 // With a stated type, a default that is replaced need not suit it: the type may be replaced too.
 Value lower_constant_parameter(Context& context, const Declaration& declaration) {
   const bool needs_default = declaration.given == nullptr || declaration.type == nullptr;
   const Value fallback = needs_default ? lower_const(context, declaration) : Value{};
   const Type* type = needs_default ? fallback.type() : resolve_type(context, *declaration.type);
-  if (!type->is_scalar()) {
-    context.fail(declaration.location, "an override must be a scalar, not {}", shown(type));
-  }
+  require_overridable(context, declaration, type);
   return declaration.given == nullptr ? fallback : given_constant(context, declaration, type);
 }
 
@@ -55,9 +58,7 @@ Value lower_let(Context& context, const Declaration& declaration) {
 
 Value lower_override(Context& context, const Declaration& declaration) {
   const auto [type, value] = type_and_value(context, declaration);
-  if (!type->is_scalar()) {
-    context.fail(declaration.location, "an override must be a scalar, not {}", shown(type));
-  }
+  require_overridable(context, declaration, type);
   if (value.node != nullptr) {
     require_stage(context, value, Stage::override_, "the initializer of an override");
   }

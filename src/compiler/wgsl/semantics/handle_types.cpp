@@ -51,7 +51,6 @@ DType sampled_type(Context& context, const Expression& name) {
 }
 
 const Type* resolve_texture(Context& context, const Expression& name, TextureInfo info) {
-  static constexpr std::string_view modes[] = {"read", "write", "read_write"};
   if (info.kind == TextureKind::sampled) {
     info.scalar = sampled_type(context, name);
   } else if (info.kind == TextureKind::storage) {
@@ -59,8 +58,7 @@ const Type* resolve_texture(Context& context, const Expression& name, TextureInf
     const std::vector<Expression*>& arguments = name.template_arguments;
     info.format = static_cast<TexelFormat>(
         1 + enumerant(context, *arguments[0], "texel format", ir::texel_format_names().subspan(1)));
-    info.access =
-        static_cast<TextureAccess>(enumerant(context, *arguments[1], "access mode", modes));
+    info.access = static_cast<TextureAccess>(access_mode(context, *arguments[1]));
     info.scalar = ir::scalar_of(info.format);
   } else {
     require_arguments(context, name, 0, 0, {});

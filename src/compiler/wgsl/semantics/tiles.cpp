@@ -21,7 +21,6 @@ using Arguments = std::span<const Value>;
 constexpr std::string_view type_names[] = {"subgroup_matrix_left", "subgroup_matrix_right",
                                            "subgroup_matrix_result"};
 constexpr std::uint64_t longest_side = 256;
-constexpr std::uint64_t longest_run = 64;
 constexpr std::uint64_t most_unfinished = 7;
 
 void require_matrices(Context& context, const Expression& name) {
@@ -233,7 +232,8 @@ Value apply_workgroup_wait(Context& context, const Expression& call, Arguments a
 
 Value apply_copy(Context& context, const Expression& call, Arguments arguments) {
   const Expression& given = *call.template_arguments[0];
-  const std::uint64_t length = number_in(context, given, "the length of a run", 1, longest_run);
+  const std::uint64_t length =
+      number_in(context, given, "the length of a run", 1, limits::longest_run);
   if (!std::has_single_bit(length)) {
     context.fail(given.location, "the length of a run must be a power of two, not {}", length);
   }

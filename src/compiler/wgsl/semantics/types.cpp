@@ -187,6 +187,11 @@ std::size_t enumerant(Context& context, const Expression& expression, std::strin
   return found - names.begin();
 }
 
+Access access_mode(Context& context, const Expression& expression) {
+  static constexpr std::string_view modes[] = {"read", "write", "read_write"};
+  return static_cast<Access>(enumerant(context, expression, "access mode", modes));
+}
+
 std::optional<TypeName> parse_type_name(std::string_view name) {
   const auto is_size = [&](std::size_t i) {
     return i < name.size() && name[i] >= '2' && name[i] <= '4';
@@ -259,12 +264,11 @@ const Declaration& structure_named_by(const Expression& type) {
 Memory resolve_memory(Context& context, const Expression& space, const Expression* access) {
   static constexpr std::string_view spaces[] = {"function", "private",   "workgroup",    "uniform",
                                                 "storage",  "immediate", "push_constant"};
-  static constexpr std::string_view modes[] = {"read", "write", "read_write"};
   const auto number = static_cast<Space>(enumerant(context, space, "address space", spaces));
   Memory memory{.space = std::min(number, Space::immediate)};
   if (memory.space >= Space::uniform) memory.access = Access::read;
   if (access == nullptr) return memory;
-  memory.access = static_cast<Access>(enumerant(context, *access, "access mode", modes));
+  memory.access = access_mode(context, *access);
   if (memory.space != Space::storage) {
     context.fail(access->location, "only the storage address space takes an access mode");
   }

@@ -34,6 +34,8 @@ const Type* argument_type(Context& context, const Expression& argument);
 /// The position among `names` of the enumerant in `expression`, which is to be a `what`.
 std::size_t enumerant(Context& context, const Expression& expression, std::string_view what,
                       std::span<const std::string_view> names);
+/// The access mode that a template argument names.
+ir::Access access_mode(Context& context, const Expression& expression);
 
 /// An address space with its access mode.
 struct Memory {

@@ -39,13 +39,15 @@ Expression* Parser::expression() {
   return result;
 }
 
+// `a--b` is `a - -b`, so this takes only the first half of a `--`.
+Symbol Parser::take_operator() {
+  if (!at(Symbol::minus_minus)) return advance().symbol;
+  return tokens_[position_].symbol = Symbol::minus;
+}
+
 Expression* Parser::combine(Expression* left, Expression* (Parser::*right)()) {
   Expression* result = new_expression(Kind::binary, peek().location);
-  if (at(Symbol::minus_minus)) {  // `a--b` is `a - -b`.
-    result->symbol = tokens_[position_].symbol = Symbol::minus;
-  } else {
-    result->symbol = advance().symbol;
-  }
+  result->symbol = take_operator();
   result->operands = {left, (this->*right)()};
   return result;
 }
@@ -83,11 +85,7 @@ Expression* Parser::unary() {
                          at(Symbol::tilde) || at(Symbol::star) || at(Symbol::and_);
   if (!is_prefix) return postfix(primary());
   Expression* result = new_expression(Kind::unary, peek().location);
-  if (at(Symbol::minus_minus)) {
-    result->symbol = tokens_[position_].symbol = Symbol::minus;
-  } else {
-    result->symbol = advance().symbol;
-  }
+  result->symbol = take_operator();
   result->operands = {unary()};
   return result;
 }

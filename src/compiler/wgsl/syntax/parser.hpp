@@ -78,6 +78,7 @@ class Parser {
   // parse_expression.cpp
   Expression* new_expression(Expression::Kind kind, Location location);
   Expression* expression();
+  Symbol take_operator();
   Expression* combine(Expression* left, Expression* (Parser::*right)());
   Expression* relational();
   Expression* relational_after(Expression* first);
