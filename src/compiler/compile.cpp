@@ -57,7 +57,7 @@ std::vector<bool> in_buffers(const Reflection& reflection, std::uint64_t room) {
 std::string spirv_bytes(ir::Module& module, const KernelOptions& options) {
   const std::vector<std::uint32_t> words =
       emit::spirv(module, {.unchecked = options.unchecked, .fast_math = options.fast_math}).words;
-  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(std::uint32_t)};
+  return std::string(foreign::bytes_of(words));
 }
 
 // The name of a target that takes only compute kernels, with plain bindings; empty for the others.

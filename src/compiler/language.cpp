@@ -33,9 +33,7 @@ const Spelling& spelling_of(Language language) {
 
 Language language_of(std::string_view text, const KernelOptions& options) {
   if (options.language != Language::automatic) return spelling_of(options.language).language;
-  if (text.starts_with("\x03\x02\x23\x07") || text.starts_with("\x07\x23\x02\x03")) {
-    return Language::spirv;
-  }
+  if (starts_as_spirv(text)) return Language::spirv;
   for (const Spelling& spelling : spellings) {
     if (options.file.ends_with(spelling.extension) && options.file != default_file) {
       return spelling.language;

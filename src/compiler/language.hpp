@@ -8,6 +8,11 @@
 
 namespace weft {
 
+/// Whether `bytes` start with SPIR-V's magic number, in either byte order.
+constexpr bool starts_as_spirv(std::string_view bytes) {
+  return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
 /// What `text` is written in; never `Language::automatic`.
 Language language_of(std::string_view text, const KernelOptions& options);
 

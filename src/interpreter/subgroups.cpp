@@ -3,6 +3,8 @@
 #include <array>
 #include <span>
 
+#include "compiler/ir/subgroups.hpp"
+
 namespace weft::interpreter {
 namespace {
 
@@ -26,10 +28,7 @@ void for_each_subgroup(const LaneSet& active, std::size_t size, Visit visit) {
 }
 
 void combine(const Step& step, Members members, LaneValues values, Bits identity, Bits* result) {
-  const bool exclusive =
-      step.op == Op::subgroup_exclusive_add || step.op == Op::subgroup_exclusive_mul;
-  const bool inclusive =
-      step.op == Op::subgroup_inclusive_add || step.op == Op::subgroup_inclusive_mul;
+  const bool exclusive = ir::is_exclusive_scan(step.op);
   Bits total = identity;
   for (const std::size_t lane : members) {
     const Bits before = total;
@@ -41,7 +40,7 @@ void combine(const Step& step, Members members, LaneValues values, Bits identity
     }
     result[lane] = exclusive ? before : total;
   }
-  if (exclusive || inclusive) return;
+  if (exclusive || ir::is_inclusive_scan(step.op)) return;
   for (const std::size_t lane : members) result[lane] = total;
 }
 

@@ -108,6 +108,34 @@ StageVariable stage_variable(const Binary& binary, const Instruction& variable) 
   return result;
 }
 
+std::array<std::uint32_t, 3> workgroup_size_of(const Binary& binary, const Instruction& entry) {
+  std::array<std::uint32_t, 3> size{};
+  const auto take = [&](std::span<const std::uint32_t> words, bool are_ids) {
+    for (std::size_t axis = 0; axis < std::min(size.size(), words.size()); ++axis) {
+      size[axis] =
+          are_ids ? std::min<std::uint64_t>(binary.value_of(words[axis]), ~0U) : words[axis];
+    }
+  };
+  for (const Instruction& mode : binary.preamble) {
+    const bool are_ids = mode.op == spv::OpExecutionModeId;
+    if ((mode.op == spv::OpExecutionMode || are_ids) && mode.operands[0] == entry.operands[1] &&
+        mode.operands[1] ==
+            (are_ids ? spv::ExecutionModeLocalSizeId : spv::ExecutionModeLocalSize)) {
+      take(std::span(mode.operands).subspan(2), are_ids);
+    }
+  }
+  for (const Instruction& constant : binary.globals) {
+    if (constant.op != spv::OpVariable &&
+        binary.decoration(constant.result, spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize) {
+      size = {};
+      take(constant.operands, true);
+    }
+  }
+  if (std::ranges::count(size, 0) == 0) return size;
+  fail(ErrorCode::invalid_source, "'{}': the workgroup size of '{}' is {} by {} by {}", binary.file,
+       entry.text(2), size[0], size[1], size[2]);
+}
+
 }  // namespace
 
 const Instruction& find_entry(const Binary& binary, std::string_view name) {
@@ -137,34 +165,6 @@ ShaderStage stage_of(const Binary& binary, const Instruction& entry) {
     case spv::ExecutionModelFragment: return ShaderStage::fragment;
     default: binary.unsupported(formatted("the stage of '{}'", entry.text(2)));
   }
-}
-
-std::array<std::uint32_t, 3> workgroup_size_of(const Binary& binary, const Instruction& entry) {
-  std::array<std::uint32_t, 3> size{};
-  const auto take = [&](std::span<const std::uint32_t> words, bool are_ids) {
-    for (std::size_t axis = 0; axis < std::min(size.size(), words.size()); ++axis) {
-      size[axis] =
-          are_ids ? std::min<std::uint64_t>(binary.value_of(words[axis]), ~0U) : words[axis];
-    }
-  };
-  for (const Instruction& mode : binary.preamble) {
-    const bool are_ids = mode.op == spv::OpExecutionModeId;
-    if ((mode.op == spv::OpExecutionMode || are_ids) && mode.operands[0] == entry.operands[1] &&
-        mode.operands[1] ==
-            (are_ids ? spv::ExecutionModeLocalSizeId : spv::ExecutionModeLocalSize)) {
-      take(std::span(mode.operands).subspan(2), are_ids);
-    }
-  }
-  for (const Instruction& constant : binary.globals) {
-    if (constant.op != spv::OpVariable &&
-        binary.decoration(constant.result, spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize) {
-      size = {};
-      take(constant.operands, true);
-    }
-  }
-  if (std::ranges::count(size, 0) == 0) return size;
-  fail(ErrorCode::invalid_source, "'{}': the workgroup size of '{}' is {} by {} by {}", binary.file,
-       entry.text(2), size[0], size[1], size[2]);
 }
 
 Reflection reflect(const Binary& binary, const Instruction& entry) {

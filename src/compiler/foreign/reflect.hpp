@@ -13,11 +13,8 @@ const Instruction& find_entry(const Binary& binary, std::string_view name);
 /// The stage of an `OpEntryPoint`; an error if it is not one of Weft's three.
 ShaderStage stage_of(const Binary& binary, const Instruction& entry);
 
-/// The workgroup size of a compute entry point, in a module that `freeze` gave.
-std::array<std::uint32_t, 3> workgroup_size_of(const Binary& binary, const Instruction& entry);
-
-/// What an entry point of such a module takes. Variables that share a set and binding are one
-/// binding, and tables come last.
+/// What an entry point takes, in a module with no specialization constants. Variables that share a
+/// set and binding are one binding, and tables come last.
 Reflection reflect(const Binary& binary, const Instruction& entry);
 
 }  // namespace weft::foreign

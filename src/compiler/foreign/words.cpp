@@ -3,6 +3,7 @@
 
 #include "base/format.hpp"
 #include "compiler/foreign/tools.hpp"
+#include "compiler/language.hpp"
 
 namespace weft::foreign {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::size_t most_bytes = std::size_t{1} << 26;
 }  // namespace
 
 Words words_of(std::string_view bytes, const std::string& file) {
-  if (!bytes.starts_with("\x03\x02\x23\x07") && !bytes.starts_with("\x07\x23\x02\x03")) {
+  if (!starts_as_spirv(bytes)) {
     fail(ErrorCode::invalid_source,
          "'{}' is not SPIR-V: it does not start with the number 0x07230203", file);
   }

@@ -27,6 +27,13 @@ const Type* result_type(Types& types, Op op, const std::vector<Node*>& operands)
   fail(ErrorCode::internal, "{} does not take{}", name_of(op), names);
 }
 
+void note_if_not_finite(Builder& builder, Scalar scalar, const std::vector<Bits>& leaves) {
+  const auto is_finite = [scalar](Bits bits) { return std::isfinite(decode_real(scalar, bits)); };
+  if (builder.fault == Fault::none && !std::ranges::all_of(leaves, is_finite)) {
+    builder.fault = Fault::not_finite;
+  }
+}
+
 Node* fold_components(Builder& builder, Op op, const Type* type,
                       const std::vector<Node*>& operands) {
   const Scalar scalar = operands[0]->type->scalar;
@@ -133,8 +140,7 @@ Node* Builder::convert(Node* value, Scalar to) {
     std::vector<Bits> leaves = value->literals;
     Bits* const data = leaves.data();
     conversion_function(from, to)(data, data, data, data, leaves.size());
-    const auto is_finite = [to](Bits bits) { return std::isfinite(decode_real(to, bits)); };
-    if (fault == Fault::none && !std::ranges::all_of(leaves, is_finite)) fault = Fault::not_finite;
+    note_if_not_finite(*this, to, leaves);
     return constant(type, std::move(leaves));
   }
   if (!type->is_matrix()) return append(Op::convert, type, {value});
@@ -153,8 +159,7 @@ Node* Builder::bitcast(Node* value, const Type* to) {
     const Bits byte = value->bits(i / from_bytes) >> (8 * (i % from_bytes)) & 0xff;
     leaves[i / to_bytes] |= byte << (8 * (i % to_bytes));
   }
-  const auto is_finite = [to](Bits bits) { return std::isfinite(decode_real(to->scalar, bits)); };
-  if (fault == Fault::none && !std::ranges::all_of(leaves, is_finite)) fault = Fault::not_finite;
+  note_if_not_finite(*this, to->scalar, leaves);
   return constant(to, std::move(leaves));
 }
 

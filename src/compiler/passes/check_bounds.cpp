@@ -8,6 +8,7 @@
 #include "compiler/passes/passes.hpp"
 #include "compiler/passes/ranges.hpp"
 #include "compiler/passes/rewrite.hpp"
+#include "compiler/passes/tiles.hpp"
 
 namespace weft::passes {
 namespace {
@@ -87,8 +88,7 @@ class Checker {
 
  private:
   bool is_trusted(Node& pointer) const {
-    const Node* root = root_of(&pointer);
-    return root->op == Op::global && std::ranges::count(unchecked_, root->name) != 0;
+    return is_trusted_variable(*root_of(&pointer), unchecked_);
   }
 
   // A run may reach past the end even of a trusted array, unless that is made of whole runs.
