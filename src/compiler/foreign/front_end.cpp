@@ -11,8 +11,8 @@
 #include "compiler/foreign/glsl.hpp"
 #include "compiler/foreign/layouts.hpp"
 #include "compiler/foreign/reflect.hpp"
+#include "compiler/ir/host_number.hpp"
 #include "compiler/language.hpp"
-#include "compiler/wgsl/semantics/overrides.hpp"
 
 namespace weft::foreign {
 namespace {
@@ -45,7 +45,7 @@ std::vector<Constant> constants_of(Binary& binary) {
 void set_default(const Binary& binary, Instruction& constant, const Override& given) {
   const DType type = scalar_of(binary, binary[constant.type]);
   const auto scalar = static_cast<ir::Scalar>(type);
-  const std::optional<ir::Bits> bits = wgsl::bits_of(given.value, scalar);
+  const std::optional<ir::Bits> bits = ir::bits_of(given.value, scalar);
   if (!bits) {
     fail(ErrorCode::invalid_argument, "{}: the override '{}' is {}, and its value does not fit",
          binary.file, given.name, name_of(type));

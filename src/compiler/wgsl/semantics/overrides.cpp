@@ -1,31 +1,16 @@
 #include "compiler/wgsl/semantics/overrides.hpp"
 
-#include <cmath>
 #include <string>
 #include <unordered_map>
 
 #include "base/suggest.hpp"
+#include "compiler/ir/host_number.hpp"
 #include "compiler/wgsl/semantics/attributes.hpp"
 
 namespace weft::wgsl {
 namespace {
 
 constexpr std::uint32_t largest_id = 65535;
-
-std::optional<ir::Bits> integer_bits(Number number, Scalar scalar) {
-  if (number.kind() == Number::Kind::real) {
-    const double real = number.as_real();
-    if (real != std::trunc(real) || real < -0x1p63 || real >= 0x1p64) return std::nullopt;
-    number = real < 0 ? Number(static_cast<std::int64_t>(real))
-                      : Number(static_cast<std::uint64_t>(real));
-  }
-  const bool is_negative = number.as_real() < 0;
-  if (is_negative && !ir::is_signed(scalar)) return std::nullopt;
-  const std::uint64_t magnitude = is_negative ? ~number.as_unsigned() : number.as_unsigned();
-  const std::uint32_t bits = ir::bit_width(scalar) - (ir::is_signed(scalar) ? 1 : 0);
-  if (bits < 64 && magnitude >> bits != 0) return std::nullopt;
-  return ir::encode_integer(scalar, number.as_signed());
-}
 
 std::string shown_number(Number number) {
   switch (number.kind()) {
@@ -36,7 +21,7 @@ std::string shown_number(Number number) {
 }
 
 ir::Bits fitted(const Source& source, const Declaration& declaration, Number value, Scalar scalar) {
-  if (const std::optional<ir::Bits> bits = bits_of(value, scalar)) return *bits;
+  if (const std::optional<ir::Bits> bits = ir::bits_of(value, scalar)) return *bits;
   fail_at(source, declaration.location,
           formatted("the override '{}' is {}, and the value {} does not fit in it",
                     declaration.name, ir::name_of(scalar), shown_number(value)),
@@ -56,12 +41,6 @@ OverrideSlot& slot_named(const Source& source, std::span<OverrideSlot> slots,
 }
 
 }  // namespace
-
-std::optional<ir::Bits> bits_of(Number number, Scalar scalar) {
-  if (!ir::is_float(scalar)) return integer_bits(number, scalar);
-  const ir::Bits bits = ir::encode_real(scalar, number.as_real());
-  return std::isfinite(ir::decode_real(scalar, bits)) ? std::optional(bits) : std::nullopt;
-}
 
 Value given_constant(Context& context, const Declaration& parameter, const Type* type) {
   const ir::Bits bits = fitted(context.reporter.source, parameter, *parameter.given, type->scalar);

@@ -20,9 +20,6 @@ struct OverrideSlot {
 /// fit.
 Value given_constant(Context& context, const Declaration& parameter, const Type* type);
 
-/// `number` as a `scalar`; nothing if it does not fit.
-std::optional<ir::Bits> bits_of(Number number, Scalar scalar);
-
 /// The overrides of a checked program. Refuses an `@id` that is too large or is used twice.
 std::vector<OverrideSlot> override_slots(Context& context);
 
