@@ -29,7 +29,7 @@ constexpr int exported_architecture = 80;
 // Half of the room that each promises for a kernel's parameters.
 constexpr std::uint64_t cuda_value_bytes = 2048, opencl_value_bytes = 512;
 
-// Only SPIR-V has arrays of buffers.
+// Only SPIR-V has arrays of buffers. MSL has those of textures and samplers, and `keeps_handles`.
 void expand_declared_tables(ir::Module& module, const Reflection& reflection,
                             bool keeps_handles = false) {
   std::vector<std::uint32_t> sizes;

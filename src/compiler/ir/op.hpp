@@ -41,7 +41,8 @@ enum class Op : std::uint16_t {
   load_run,   // (pointer to an array of scalars, r) -> array<T, N>: elements N*r to N*r + N - 1
   store_run,  // (pointer to an array of scalars, r, array<T, N>); each element is bounds-checked
 
-  // Matrix units and asynchronous copies, as tiles.hpp describes them. `expand_tiles` leaves none.
+  // Matrix units and asynchronous copies, as tiles.hpp describes them. `expand_tiles` leaves only
+  // those that the target has.
   subgroup_matrix_load, subgroup_matrix_store, subgroup_matrix_fill, subgroup_matrix_accumulate,
   subgroup_matrix_scalar, workgroup_matrix_accumulate, workgroup_matrix_wait, copy_commit,
   copy_wait,

@@ -19,8 +19,7 @@ struct PortableMathOptions {
 };
 
 /// Replaces operations by calls to the WGSL functions in this folder, which it adds to the module.
-/// f16 and bf16 go through f32. docs/accuracy.md says what they need of a target and what they
-/// give.
+/// f16 and bf16 go through f32. docs/accuracy.md has their errors and what they need of a target.
 ///
 /// Takes a module as a front end made it, and may run `expand_derived` and `scalarize`. The added
 /// functions have been through `lower` already, so this may also follow `lower`, which is quicker.

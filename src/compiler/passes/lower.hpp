@@ -19,8 +19,9 @@ struct LowerOptions {
   TileTarget tiles;
 };
 
-/// Runs every pass in passes.hpp, which leaves what a scalar target such as CUDA can print. Prints
-/// and assertions that have not been recorded (messages/record.hpp) are dropped.
+/// Runs the passes in passes.hpp, with `expand_tiles` and `expand_collectives`, which leaves what a
+/// scalar target such as CUDA can print. Prints and assertions that have not been recorded
+/// (messages/record.hpp) are dropped.
 void lower(ir::Module& module, const LowerOptions& options);
 
 }  // namespace weft::passes
