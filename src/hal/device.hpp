@@ -25,6 +25,18 @@ struct NativeCode;
 /// A point on a device's timeline. `Device::signal` counts them from 1; 0 is always complete.
 using Ticket = std::uint64_t;
 
+/// The features of a device that lacks none.
+constexpr Features every_feature{.f16 = true,
+                                 .bf16 = true,
+                                 .f64 = true,
+                                 .int8 = true,
+                                 .int16 = true,
+                                 .int64 = true,
+                                 .subgroups = true,
+                                 .atomic_int64 = true,
+                                 .atomic_f32 = true,
+                                 .atomic_f64 = true};
+
 /// What the device layer must know of a driver.
 struct Traits {
   bool needs_barriers = false;  ///< Whether commands can overlap without them.

@@ -5,6 +5,10 @@
 #include <string>
 #include <vector>
 
+namespace weft::ir {
+class Module;
+}  // namespace weft::ir
+
 namespace weft::hal {
 
 /// The size class of a dispatch. Each class of a kernel is compiled when it is first needed.
@@ -21,6 +25,8 @@ struct Variant {
   bool operator==(const Variant&) const = default;
   /// Whether the uniform or immediate that is binding number `index` is in a buffer.
   bool in_buffer(std::size_t index) const;
+  /// That for each binding of `module`, as the emitters take it.
+  std::vector<bool> in_buffers(const ir::Module& module) const;
 };
 
 /// How to compile a module.

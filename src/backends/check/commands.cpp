@@ -6,13 +6,6 @@
 #include "backends/check/program.hpp"
 
 namespace weft::check {
-namespace {
-
-std::byte* start_of(const hal::Range& range) {
-  return reinterpret_cast<std::byte*>(range.handle + range.offset);
-}
-
-}  // namespace
 
 void Encoder::dispatch(const hal::Dispatch& dispatch) {
   std::vector<std::span<std::byte>> bindings;

@@ -24,16 +24,7 @@ class Driver final : public hal::Driver {
                         .workgroup_invocations = 1024,
                         .workgroup_size = {1024, 1024, 1024},
                         .dispatch_groups = {any_count, any_count, any_count}},
-             .features = {.f16 = true,
-                          .bf16 = true,
-                          .f64 = true,
-                          .int8 = true,
-                          .int16 = true,
-                          .int64 = true,
-                          .subgroups = true,
-                          .atomic_int64 = true,
-                          .atomic_f32 = true,
-                          .atomic_f64 = true}}};
+             .features = hal::every_feature}};
   }
 
   std::unique_ptr<hal::Device> open(std::size_t /*index*/) override {

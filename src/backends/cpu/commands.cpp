@@ -6,13 +6,8 @@
 #include "base/threads.hpp"
 
 namespace weft::cpu {
-namespace {
 
-std::byte* start_of(const hal::Range& range) {
-  return reinterpret_cast<std::byte*>(range.handle + range.offset);
-}
-
-}  // namespace
+using check::start_of;
 
 void Encoder::dispatch(const hal::Dispatch& dispatch) {
   const hal::Program& program = *dispatch.program;

@@ -8,8 +8,8 @@
 #include "backends/cuda/native.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "base/format.hpp"
-#include "base/process.hpp"
 #include "compiler/emit/cuda/tiles.hpp"
+#include "hal/fork_guard.hpp"
 
 namespace weft::cuda {
 namespace {
@@ -58,9 +58,7 @@ class Driver final : public hal::Driver {
   explicit Driver(const Api& api) : api_(api), version_(start(api)), nvrtc_(version_ / 1000) {}
 
   std::vector<AdapterInfo> adapters() override {
-    if (generation_ != fork_generation()) {
-      fail(ErrorCode::unsupported, "CUDA was started before this process was forked");
-    }
+    fork_guard_.require_same_process("CUDA");
     int count = 0;
     api_.check(api_.device_count(&count), "count its devices");
     if (count == 0) fail(ErrorCode::unsupported, "the driver has no device");
@@ -106,7 +104,8 @@ class Driver final : public hal::Driver {
     api_.check(api_.device_name(name.data(), name.size() - 1, device), "name a device");
     api_.check(api_.device_memory(&memory, device), "describe a device");
     const bool integrated = query(device, attribute::integrated) != 0;
-    const std::uint32_t major = query(device, attribute::capability_major);
+    Features features = hal::every_feature;
+    features.atomic_f64 = query(device, attribute::capability_major) >= 6;
     return {.backend = Backend::cuda,
             .kind = integrated ? DeviceKind::integrated_gpu : DeviceKind::discrete_gpu,
             .name = name.data(),
@@ -120,23 +119,14 @@ class Driver final : public hal::Driver {
                        .workgroup_invocations = query(device, attribute::block_threads),
                        .workgroup_size = query_size(device, attribute::block_size_x),
                        .dispatch_groups = query_size(device, attribute::grid_size_x)},
-            .features = {.f16 = true,
-                         .bf16 = true,
-                         .f64 = true,
-                         .int8 = true,
-                         .int16 = true,
-                         .int64 = true,
-                         .subgroups = true,
-                         .atomic_int64 = true,
-                         .atomic_f32 = true,
-                         .atomic_f64 = major >= 6},
+            .features = features,
             .matrix_units = emit::cuda_tile_target(architecture_of(device)).units};
   }
 
   Api api_;
   int version_;
   Nvrtc nvrtc_;
-  std::uint32_t generation_ = fork_generation();
+  hal::ForkGuard fork_guard_;
 };
 
 }  // namespace

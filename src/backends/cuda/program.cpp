@@ -24,12 +24,10 @@ Code Code::from_bytes(std::string_view bytes) {
 
 Code translate(ir::Module& module, const hal::ProgramOptions& options, Machine machine) {
   const hal::Variant& variant = options.variant;
-  emit::CudaOptions passing{
-      .long_arrays = variant.long_arrays, .aliased = variant.aliased, .hip = machine.hip};
-  for (const ir::Global& global : module.globals) {
-    if (global.is_binding())
-      passing.in_buffer.push_back(variant.in_buffer(passing.in_buffer.size()));
-  }
+  const emit::CudaOptions passing{.long_arrays = variant.long_arrays,
+                                  .aliased = variant.aliased,
+                                  .in_buffer = variant.in_buffers(module),
+                                  .hip = machine.hip};
   passes::lower(module, {.long_arrays = variant.long_arrays,
                          .split_grid = variant.split_grid,
                          .unchecked = options.unchecked,

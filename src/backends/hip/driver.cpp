@@ -9,7 +9,7 @@
 #include "backends/hip/hiprtc.hpp"
 #include "backends/hip/runtime.hpp"
 #include "base/format.hpp"
-#include "base/process.hpp"
+#include "hal/fork_guard.hpp"
 
 namespace weft::hip {
 namespace {
@@ -62,9 +62,7 @@ class Driver final : public hal::Driver {
   }
 
   std::vector<AdapterInfo> adapters() override {
-    if (generation_ != fork_generation()) {
-      fail(ErrorCode::unsupported, "HIP was started before this process was forked");
-    }
+    fork_guard_.require_same_process("HIP");
     std::vector<AdapterInfo> found;
     found.reserve(gpus_.size());
     for (const Properties& gpu : gpus_) found.push_back(describe(gpu));
@@ -100,23 +98,14 @@ class Driver final : public hal::Driver {
             .compute_units = static_cast<std::uint32_t>(gpu.compute_units),
             .subgroup_size = wavefront_of(gpu.architecture),
             .limits = limits_of(gpu),
-            .features = {.f16 = true,
-                         .bf16 = true,
-                         .f64 = true,
-                         .int8 = true,
-                         .int16 = true,
-                         .int64 = true,
-                         .subgroups = true,
-                         .atomic_int64 = true,
-                         .atomic_f32 = true,
-                         .atomic_f64 = true}};
+            .features = hal::every_feature};
   }
 
   cuda::Api api_;
   std::vector<Properties> gpus_;
   Hiprtc hiprtc_;
   int version_ = 0;
-  std::uint32_t generation_ = fork_generation();
+  hal::ForkGuard fork_guard_;
 };
 
 }  // namespace

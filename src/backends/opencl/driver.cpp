@@ -6,7 +6,7 @@
 
 #include "backends/opencl/device.hpp"
 #include "base/format.hpp"
-#include "base/process.hpp"
+#include "hal/fork_guard.hpp"
 
 namespace weft::opencl {
 namespace {
@@ -34,9 +34,7 @@ class Driver final : public hal::Driver {
   }
 
   std::vector<AdapterInfo> adapters() override {
-    if (generation_ != fork_generation()) {
-      fail(ErrorCode::unsupported, "OpenCL was started before this process was forked");
-    }
+    fork_guard_.require_same_process("OpenCL");
     if (adapters_.empty()) {
       fail(ErrorCode::unsupported, "{}", refusals_.empty() ? "no driver has a device" : refusals_);
     }
@@ -63,7 +61,7 @@ class Driver final : public hal::Driver {
   Api api_;
   std::vector<Adapter> adapters_;  ///< Discrete GPUs first, and software last.
   std::string refusals_;
-  std::uint32_t generation_ = fork_generation();
+  hal::ForkGuard fork_guard_;
 };
 
 }  // namespace

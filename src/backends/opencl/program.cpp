@@ -25,16 +25,14 @@ Code Code::from_bytes(std::string_view bytes) {
 
 Code translate(ir::Module& module, const hal::ProgramOptions& options, const AdapterInfo& device) {
   const hal::Variant& variant = options.variant;
-  emit::OpenClOptions how{.long_arrays = variant.long_arrays,
-                          .split_grid = variant.split_grid,
-                          .unchecked = options.unchecked,
-                          .aliased = variant.aliased,
-                          .offsets = true,
-                          .portable_math = !options.fast_math,
-                          .subgroup_size = device.subgroup_size};
-  for (const ir::Global& global : module.globals) {
-    if (global.is_binding()) how.in_buffer.push_back(variant.in_buffer(how.in_buffer.size()));
-  }
+  const emit::OpenClOptions how{.long_arrays = variant.long_arrays,
+                                .split_grid = variant.split_grid,
+                                .unchecked = options.unchecked,
+                                .aliased = variant.aliased,
+                                .in_buffer = variant.in_buffers(module),
+                                .offsets = true,
+                                .portable_math = !options.fast_math,
+                                .subgroup_size = device.subgroup_size};
   emit::OpenClSource source = emit::opencl(module, how);
   if (const std::uint64_t bytes = ir::workgroup_bytes(module);
       bytes > device.limits.workgroup_bytes) {

@@ -4,7 +4,7 @@
 
 #include "backends/vulkan/device.hpp"
 #include "base/format.hpp"
-#include "base/process.hpp"
+#include "hal/fork_guard.hpp"
 
 namespace weft::vulkan {
 namespace {
@@ -25,9 +25,7 @@ class Driver final : public hal::Driver {
   }
 
   std::vector<AdapterInfo> adapters() override {
-    if (generation_ != fork_generation()) {
-      fail(ErrorCode::unsupported, "Vulkan was started before this process was forked");
-    }
+    fork_guard_.require_same_process("Vulkan");
     if (adapters_.empty()) {
       throw Error(ErrorCode::unsupported,
                   unsuitable_.empty() ? "no Vulkan driver has a device" : unsuitable_);
@@ -48,7 +46,7 @@ class Driver final : public hal::Driver {
   Instance instance_;
   std::vector<Adapter> adapters_;  ///< Discrete GPUs first, and software last.
   std::string unsuitable_;
-  std::uint32_t generation_ = fork_generation();
+  hal::ForkGuard fork_guard_;
 };
 
 }  // namespace

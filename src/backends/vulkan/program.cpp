@@ -120,9 +120,7 @@ void load_module(const Api& api, const std::vector<std::uint32_t>& words,
 Code compile(const Adapter& adapter, ir::Module& module, const hal::ProgramOptions& options) {
   const Reflection kernel = reflect(module);
   emit::SpirvOptions spirv = spirv_options(adapter, options);
-  for (std::size_t index = 0; index < kernel.bindings.size(); ++index) {
-    spirv.in_buffer.push_back(options.variant.in_buffer(index));
-  }
+  spirv.in_buffer = options.variant.in_buffers(module);
   // Drivers fill subgroups in order along x, but may tile a workgroup that has more dimensions.
   const bool has_collectives_by_subgroup =
       adapter.info.features.subgroups && module.invocations() == module.workgroup_size[0] &&
