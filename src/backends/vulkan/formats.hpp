@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "backends/vulkan/adapter.hpp"
+#include "backends/vulkan/context.hpp"
 #include "weft/texture.hpp"
 
 namespace weft::vulkan {

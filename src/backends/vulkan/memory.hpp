@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "backends/vulkan/adapter.hpp"
+#include "backends/vulkan/context.hpp"
 #include "hal/commands.hpp"
 
 namespace weft::vulkan {

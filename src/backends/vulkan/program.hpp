@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "backends/vulkan/adapter.hpp"
 #include "backends/vulkan/arguments.hpp"
+#include "backends/vulkan/context.hpp"
 #include "hal/commands.hpp"
 #include "hal/program.hpp"
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "backends/vulkan/adapter.hpp"
+#include "backends/vulkan/context.hpp"
 #include "hal/device.hpp"
 
 namespace weft::vulkan {
