@@ -6,13 +6,12 @@ namespace weft::emit {
 
 using namespace ir;
 
-CppPrinter::CppPrinter(const Module& module, PrinterOptions options, bool long_arrays,
-                       CppTypes::Literal literal, CppTypes::Opaque opaque)
-    : Printer(module, options),
-      types_(names_, std::move(literal), std::move(opaque)),
-      long_arrays_(long_arrays) {
+CppPrinter::CppPrinter(const Module& module, PrinterOptions options, bool long_arrays)
+    : Printer(module, options), long_arrays_(long_arrays) {
   walk(module, [&](const Node& node) {
-    if (writes_memory(node.op)) written_.insert(root_of(node.operands[0]));
+    if (writes_memory(node.op)) note_written(node.operands[0]);
+    const Family family = family_of(node.op);
+    synchronizes_ |= family == Family::atomic || family == Family::barrier;
   });
 }
 
@@ -23,23 +22,33 @@ void CppPrinter::name_global(const Global& global, bool is_pointer) {
   variables_[global.pointer] = std::move(variable);
 }
 
+void CppPrinter::name_globals(const std::vector<bool>& in_buffer) {
+  std::size_t binding = 0;
+  for (const Global& global : module_.globals) {
+    bool is_pointer = global.space() == Space::storage;
+    if (global.is_binding() && binding < in_buffer.size()) is_pointer |= in_buffer[binding++];
+    name_global(global, is_pointer);
+  }
+}
+
 std::string CppPrinter::length_of(const Node* global) const {
   return variables_.at(global).name + "length";
 }
 
 std::string CppPrinter::declared_type(const Global& global) {
   const Type& type = *global.type();
-  return type.is_runtime_array() ? types_.slot(type) : type_name(type);
+  return type.is_runtime_array() ? types().slot(type) : type_name(type);
 }
 
 void CppPrinter::print_function(const Function& function, std::string_view specifiers,
                                 std::string_view last) {
   std::vector<std::string> parameters;
   for (Node* parameter : function.parameters) {
-    define(*parameter, identifier(*parameter));
-    parameters.push_back(formatted("{}{} {}",
-                                   parameter->type->is_pointer() ? space_of(*parameter) : "",
-                                   type_name(*parameter->type), text_of(*parameter)));
+    const bool is_pointer = parameter->type->is_pointer();
+    const std::string name = identifier(*parameter);
+    define(*parameter, is_pointer ? referent_of(name) : name);
+    parameters.push_back(formatted("{}{} {}", is_pointer ? space_of(*parameter) : "",
+                                   type_name(*parameter->type), name));
   }
   for (const Global* global : globals_of(function)) parameters.push_back(parameter_for(*global));
   if (!last.empty()) parameters.emplace_back(last);
@@ -61,7 +70,7 @@ void CppPrinter::declare_private(const Global& global) {
 std::string CppPrinter::call(const Node& node, std::vector<std::string> arguments,
                              std::string_view last) {
   for (const Global* global : globals_of(*node.callee)) {
-    arguments.push_back(variable_of(*global).name);
+    arguments.push_back(argument_for(*global));
     if (ends_in_runtime_array(*global->type())) arguments.push_back(length_of(global->pointer));
   }
   if (!last.empty()) arguments.emplace_back(last);
@@ -72,8 +81,8 @@ std::string CppPrinter::part(const Node& node, const std::vector<std::string>& o
   Node& base = *node.operands[0];
   const Type& type = base.type->is_pointer() ? *base.type->element : *base.type;
   if (type.is(Type::Kind::structure)) {
-    return types_.member(type, operands[0], node.literals[0],
-                         base.type->is_pointer() ? space_of(base) : "");
+    return types().member(type, operands[0], node.literals[0],
+                          base.type->is_pointer() ? space_of(base) : "");
   }
   return CppTypes::element(type, operands[0],
                            operands.size() > 1 ? operands[1] : formatted("{}", node.literals[0]));
@@ -90,12 +99,12 @@ std::string CppPrinter::array_length(const Node& node) const {
 // An array becomes a table in memory, so that indexing it does not first build it.
 std::string CppPrinter::constant(const Node& node) {
   const Type& type = *node.type;
-  if (node.literals.empty()) return types_.constant(type, nullptr);
-  if (!type.is(Type::Kind::array)) return types_.constant(type, node.literals.data());
+  if (node.literals.empty()) return types().constant(type, nullptr);
+  if (!type.is(Type::Kind::array)) return types().constant(type, node.literals.data());
   std::string& name = table_names_[{&type, node.literals}];
   if (name.empty()) {
     name = formatted("table{}", table_names_.size());
-    const std::string value = types_.constant(type, node.literals.data());
+    const std::string value = types().initializer(type, node.literals.data());
     tables_ += formatted("{} {} = {};\n", table_head(type), name, value);
   }
   return name;

@@ -34,6 +34,11 @@ class CppTypes {
   std::string composite(const ir::Type& type, std::vector<std::string> parts);
   /// A constant, from the bits of its scalars; zero if `leaves` is null.
   std::string constant(const ir::Type& type, const ir::Bits* leaves);
+  /// `constant`, as a variable outside functions takes it.
+  virtual std::string initializer(const ir::Type& type, const ir::Bits* leaves) {
+    return constant(type, leaves);
+  }
+
   /// Element `index` of `base`, a vector, matrix or array. A runtime-sized array is a pointer.
   static std::string element(const ir::Type& type, const std::string& base, std::string_view index);
   /// Member `number` of the structure `base`. `space` is what qualifies a pointer into `base`, with

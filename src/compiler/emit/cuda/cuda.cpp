@@ -42,19 +42,15 @@ bool has_indexed_parts(const Type& type) {
 class CudaPrinter final : CppPrinter {
  public:
   CudaPrinter(const Module& module, const CudaOptions& options)
-      : CppPrinter(module, {}, options.long_arrays, cuda_literal),
+      : CppPrinter(module, {}, options.long_arrays),
         options_(options),
+        types_(names_, cuda_literal),
         lanes_(module, options.hip ? "Lanes" : "u32"),
-        tiles_(module) {
-    walk(module, [&](const Node& node) {
-      const Family family = family_of(node.op);
-      synchronizes_ |= family == Family::atomic || family == Family::barrier;
-    });
-  }
+        tiles_(module) {}
 
   CudaSource run() {
     const std::string entry = names_.claim(module_.entry().name);
-    name_globals();
+    name_globals(options_.in_buffer);
     for (const Function* function : module_.functions) {
       if (function == &module_.entry()) continue;
       print_function(*function, "__device__ inline",
@@ -70,22 +66,7 @@ class CudaPrinter final : CppPrinter {
   }
 
  private:
-  void name_globals() {
-    std::size_t binding = 0;
-    for (const Global& global : module_.globals) {
-      bool is_pointer = global.space() == Space::storage;
-      if (global.is_binding() && binding < options_.in_buffer.size()) {
-        is_pointer |= options_.in_buffer[binding++];
-      }
-      name_global(global, is_pointer);
-    }
-  }
-
-  // A promise that nothing else reaches the memory lets loads move and use the read-only cache. It
-  // would also let written values stay in registers across a barrier, so it is not made of those.
-  bool is_unaliased(const Global& global) const {
-    return !options_.aliased && (!synchronizes_ || !is_written(global));
-  }
+  CppTypes& types() override { return types_; }
 
   std::string parameter_for(const Global& global) override { return parameter_for(global, false); }
 
@@ -101,9 +82,9 @@ class CudaPrinter final : CppPrinter {
       return formatted("{}{}{} {}", stays ? "__grid_constant__ " : "", declared,
                        of_kernel ? "" : "&", variable.name);
     }
+    const bool is_unaliased = of_kernel && !options_.aliased && may_restrict(global);
     std::string text =
-        formatted("{}* {}{}", declared, of_kernel && is_unaliased(global) ? "__restrict__ " : "",
-                  variable.name);
+        formatted("{}* {}{}", declared, is_unaliased ? "__restrict__ " : "", variable.name);
     if (!ends_in_runtime_array(*global.type())) return text;
     return formatted("{}, {} {}", text, length_type(), length_of(global.pointer));
   }
@@ -280,9 +261,9 @@ class CudaPrinter final : CppPrinter {
   void after(const Node& owner) override { print_if_any(lanes_.after(owner)); }
 
   const CudaOptions& options_;
+  CppTypes types_;
   LaneTracker lanes_;
   CudaTiles tiles_;
-  bool synchronizes_ = false;
 };
 
 }  // namespace

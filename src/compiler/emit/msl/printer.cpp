@@ -28,12 +28,12 @@ std::string opaque_type(const Type& type) {
 class MslPrinter final : CppPrinter {
  public:
   MslPrinter(const Module& module, const MslOptions& options)
-      : CppPrinter(
-            module, {.has_goto = false, .line_directives = false}, options.long_arrays,
-            [this](Scalar scalar, Bits bits) { return scalars_.literal(scalar, bits); },
-            opaque_type),
+      : CppPrinter(module, {.has_goto = false, .line_directives = false}, options.long_arrays),
         options_(options),
         scalars_(options.fast_math),
+        types_(
+            names_, [this](Scalar scalar, Bits bits) { return scalars_.literal(scalar, bits); },
+            opaque_type),
         stage_(module, options.draws_points),
         interface_(place_arguments(module, options)) {
     walk(module, [&](const Node& node) {
@@ -44,7 +44,7 @@ class MslPrinter final : CppPrinter {
 
   MslSource run() {
     const std::string entry = names_.claim(module_.entry().name);
-    name_globals();
+    place_globals();
     for (const Function* function : module_.functions) {
       if (function != &module_.entry()) print_function(*function, "inline");
     }
@@ -62,7 +62,9 @@ class MslPrinter final : CppPrinter {
     const MslArgument* place;
   };
 
-  void name_globals() {
+  CppTypes& types() override { return types_; }
+
+  void place_globals() {
     for (const Global& global : module_.globals) {
       const std::size_t index = bindings_.size();
       const bool in_device = global.is_binding() && is_in_device(global, index, options_);
@@ -231,6 +233,7 @@ class MslPrinter final : CppPrinter {
 
   const MslOptions& options_;
   Scalars scalars_;
+  CppTypes types_;
   Stage stage_;
   MslInterface interface_;
   bool orders_storage_ = false;

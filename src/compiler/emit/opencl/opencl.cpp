@@ -1,14 +1,10 @@
 #include "compiler/emit/opencl/opencl.hpp"
 
 #include <algorithm>
-#include <map>
-#include <unordered_map>
-#include <unordered_set>
-#include <utility>
 
 #include "base/format.hpp"
+#include "compiler/emit/c/cpp_printer.hpp"
 #include "compiler/emit/c/prelude.hpp"
-#include "compiler/emit/c/printer.hpp"
 #include "compiler/emit/opencl/atomics.hpp"
 #include "compiler/emit/opencl/scalars.hpp"
 #include "compiler/emit/opencl/types.hpp"
@@ -37,110 +33,72 @@ std::string address_of(const std::string& place) {
   return inner.starts_with('*') ? std::string(inner.substr(1)) : "&" + place;
 }
 
-// OpenCL C has no variables outside functions but constants, so the kernel declares them all, and
-// each function takes pointers to those that it uses.
-class OpenClPrinter final : Printer {
+class OpenClPrinter final : CppPrinter {
  public:
   OpenClPrinter(const Module& module, const OpenClOptions& options)
-      : Printer(module, {.line_directives = false, .loop_clauses = true}),
+      : CppPrinter(module, {.line_directives = false, .loop_clauses = true}, options.long_arrays),
         options_(options),
         types_(names_) {
+    // An atomic load is an `atomic_or` here.
     walk(module, [&](const Node& node) {
-      if (writes_memory(node.op) || family_of(node.op) == Family::atomic) {
-        written_.insert(root_of(node.operands[0]));
-      }
-      const Family family = family_of(node.op);
-      synchronizes_ |= family == Family::atomic || family == Family::barrier;
+      if (node.op == Op::atomic_load) note_written(node.operands[0]);
     });
   }
 
   OpenClSource run() {
     const std::string entry = names_.claim(module_.entry().name);
-    name_globals();
+    name_globals(options_.in_buffer);
     for (const Function* function : module_.functions) {
-      if (function != &module_.entry()) print_function(*function);
+      if (function != &module_.entry()) print_callee(*function);
     }
     print_kernel(entry);
-    const std::string text = types_.declarations() + tables_ + atomics_.definitions() + code_;
+    const std::string text = declarations() + atomics_.definitions() + code_;
     OpenClSource source{prelude_for(text, prelude_parts, opencl_prelude_files()) + text, entry};
     for (const Global& global : module_.globals) {
-      if (global.is_binding()) source.written.push_back(written_.contains(global.pointer));
+      if (global.is_binding()) source.written.push_back(is_written(global));
     }
     return source;
   }
 
  private:
-  struct Variable {
-    std::string name;
-    bool in_buffer = false;
-  };
-
-  void name_globals() {
-    std::size_t binding = 0;
-    for (const Global& global : module_.globals) {
-      Variable variable{names_.claim(global.pointer->name), global.space() == Space::storage};
-      if (global.is_binding() && binding < options_.in_buffer.size()) {
-        variable.in_buffer |= options_.in_buffer[binding++];
-      }
-      variables_[global.pointer] = std::move(variable);
-    }
-  }
-
-  std::string length_of(const Node* global) const { return variables_.at(global).name + "length"; }
+  CppTypes& types() override { return types_; }
 
   // The type of a pointer to a variable, or to the elements of a runtime-sized array.
   std::string pointer_to(const Global& global) {
-    const Type& type = *global.type();
-    const bool by_value = global.is_binding() && !variables_.at(global.pointer).in_buffer;
+    const bool by_value = global.is_binding() && !variable_of(global).is_pointer;
     return formatted("{}{}{}*", by_value ? "" : opencl_space(global.space()),
-                     global.is_binding() && !written_.contains(global.pointer) ? "const " : "",
-                     type.is_runtime_array() ? types_.slot(type) : type_name(type));
+                     global.is_binding() && !is_written(global) ? "const " : "",
+                     declared_type(global));
   }
 
-  // A promise that nothing else reaches the memory would let written values stay in registers
-  // across a barrier, so it is not made of those.
-  bool is_unaliased(const Global& global) const {
-    return !options_.aliased && (!synchronizes_ || !written_.contains(global.pointer));
-  }
+  std::string parameter_for(const Global& global) override { return parameter_for(global, false); }
 
   // The parameters for a variable, which from here on stands for what they give.
-  std::string parameters_for(const Global& global, bool of_kernel) {
-    const auto& [name, in_buffer] = variables_.at(global.pointer);
+  std::string parameter_for(const Global& global, bool of_kernel) {
+    const auto& [name, in_buffer] = variable_of(global);
     const Type& type = *global.type();
     if (of_kernel && !in_buffer) {
       define(*global.pointer, name);
       return formatted("const {} {}", type_name(type), name);
     }
     define(*global.pointer, type.is_runtime_array() ? name : formatted("(*{})", name));
-    std::string text = formatted("{} {}{}", pointer_to(global),
-                                 of_kernel && is_unaliased(global) ? "restrict " : "", name);
+    const bool is_unaliased = of_kernel && !options_.aliased && may_restrict(global);
+    std::string text =
+        formatted("{} {}{}", pointer_to(global), is_unaliased ? "restrict " : "", name);
     if (of_kernel && options_.offsets) text += formatted(", u64 {}offset", name);
     if (!ends_in_runtime_array(type)) return text;
-    return formatted("{}, {} {}", text, options_.long_arrays ? "u64" : "u32",
-                     length_of(global.pointer));
+    return formatted("{}, {} {}", text, length_type(), length_of(global.pointer));
   }
 
-  void print_function(const Function& function) {
-    Operands parameters;
-    for (const Node* parameter : function.parameters) {
-      const std::string name = identifier(*parameter);
-      define(*parameter, parameter->type->is_pointer() ? formatted("(*{})", name) : name);
-      parameters.push_back(formatted("{} {}", type_name(*parameter->type), name));
-    }
-    for (const Global* global : globals_of(function)) {
-      parameters.push_back(parameters_for(*global, false));
-    }
-    if (parameters.empty()) parameters.emplace_back("void");
-    const std::string& name = functions_[&function] = names_.claim(function.name);
-    line("");
+  std::string referent_of(const std::string& name) override { return formatted("(*{})", name); }
+
+  void print_callee(const Function& function) {
+    const std::vector<const Global*>& globals = globals_of(function);
     // Clang may put a workgroup variable's address into the function, where PoCL 3 takes it for
     // another variable.
-    if (std::ranges::count(globals_of(function), Space::workgroup, &Global::space) != 0) {
-      line("__attribute__((always_inline))");
-    }
-    open(formatted("static {} {}", type_name(*function.result), call_of(name, parameters)));
-    print(function.body);
-    close();
+    const bool must_inline = std::ranges::count(globals, Space::workgroup, &Global::space) != 0;
+    print_function(function, must_inline ? "__attribute__((always_inline))\nstatic" : "static",
+                   function.parameters.empty() && globals.empty() ? "void" : "");
   }
 
   void print_kernel(const std::string& name) {
@@ -148,7 +106,7 @@ class OpenClPrinter final : Printer {
     for (const Global& global : module_.globals) {
       if (!global.is_binding()) continue;
       parameters +=
-          formatted("{}\n    {}", parameters.empty() ? "" : ",", parameters_for(global, true));
+          formatted("{}\n    {}", parameters.empty() ? "" : ",", parameter_for(global, true));
     }
     const auto& [x, y, z] = module_.workgroup_size;
     line("");
@@ -160,7 +118,7 @@ class OpenClPrinter final : Printer {
   }
 
   void declare(const Global& global) {
-    const auto& [name, in_buffer] = variables_.at(global.pointer);
+    const auto& [name, in_buffer] = variable_of(global);
     if (in_buffer && options_.offsets) {
       line(formatted("{0} = ({1})((global u8*){0} + {0}offset);", name, pointer_to(global)));
     }
@@ -199,19 +157,19 @@ class OpenClPrinter final : Printer {
                                          builtin_component(node, 2)});
   }
 
-  std::string call(const Node& node, Operands arguments) {
-    for (std::size_t i = 0; i < arguments.size(); ++i) {
-      if (node.operands[i]->type->is_pointer()) arguments[i] = address_of(arguments[i]);
-    }
-    for (const Global* global : globals_of(*node.callee)) {
-      const std::string place = text_of(*global->pointer);
-      arguments.push_back(global->type()->is_runtime_array() ? place : address_of(place));
-      if (ends_in_runtime_array(*global->type())) arguments.push_back(length_of(global->pointer));
-    }
-    return call_of(functions_.at(node.callee), arguments);
+  std::string argument_for(const Global& global) override {
+    const std::string place = text_of(*global.pointer);
+    return global.type()->is_runtime_array() ? place : address_of(place);
   }
 
-  std::string array_length(const Node& node) const {
+  static Operands arguments_of(const Node& call, Operands operands) {
+    for (std::size_t i = 0; i < operands.size(); ++i) {
+      if (call.operands[i]->type->is_pointer()) operands[i] = address_of(operands[i]);
+    }
+    return operands;
+  }
+
+  std::string array_length(const Node& node) const override {
     std::string length = length_of(root_of(node.operands[0]));
     const bool is_wide = node.type->scalar == Scalar::u64;
     if (is_wide == options_.long_arrays) return length;
@@ -227,32 +185,13 @@ class OpenClPrinter final : Printer {
     return node.op == Op::load_run ? run : formatted("{} = {}", run, bare(operands[2]));
   }
 
-  std::string part(const Node& node, const Operands& operands) {
-    const Type* base = node.operands[0]->type;
-    const Type& type = base->is_pointer() ? *base->element : *base;
-    if (type.is(Type::Kind::structure)) {
-      return types_.member(type, operands[0], node.literals[0], "global ");
-    }
-    return CppTypes::element(type, operands[0],
-                             operands.size() > 1 ? operands[1] : formatted("{}", node.literals[0]));
+  std::string space_of(Node& pointer) override {
+    return std::string(opencl_space(pointer.type->space));
   }
 
-  std::string type_name(const Type& type) override { return types_.name(type); }
+  std::string table_head(const Type& type) override { return "constant " + type_name(type); }
+
   std::string zero(const Type& type) override { return types_.constant(type, nullptr); }
-
-  // An array becomes a table in memory, so that indexing it does not first build it.
-  std::string constant(const Node& node) override {
-    const Type& type = *node.type;
-    if (node.literals.empty()) return zero(type);
-    if (!type.is(Type::Kind::array)) return types_.constant(type, node.literals.data());
-    std::string& name = table_names_[{&type, node.literals}];
-    if (name.empty()) {
-      name = formatted("table{}", table_names_.size());
-      const std::string value = types_.initializer(type, node.literals.data());
-      tables_ += formatted("constant {} {} = {};\n", type_name(type), name, value);
-    }
-    return name;
-  }
 
   std::string operation(const Node& node, const Operands& operands) override {
     const Scalar first = (node.operands.empty() ? node.type : node.operands[0]->type)->scalar;
@@ -265,7 +204,7 @@ class OpenClPrinter final : Printer {
       default: break;
     }
     switch (node.op) {
-      case Op::call: return call(node, operands);
+      case Op::call: return call(node, arguments_of(node, operands));
       case Op::member:
       case Op::element:
       case Op::extract:
@@ -289,12 +228,6 @@ class OpenClPrinter final : Printer {
   OpenClTypes types_;
   OpenClSyntax scalars_;
   OpenClAtomics atomics_;
-  std::unordered_set<const Node*> written_;
-  bool synchronizes_ = false;
-  std::unordered_map<const Node*, Variable> variables_;
-  std::unordered_map<const Function*, std::string> functions_;
-  std::map<std::pair<const Type*, std::vector<Bits>>, std::string> table_names_;
-  std::string tables_;
 };
 
 }  // namespace

@@ -18,10 +18,9 @@ class OpenClTypes final : public CppTypes {
   explicit OpenClTypes(Names& names);
 
   std::string slot(const ir::Type& sequence) override;
+  std::string initializer(const ir::Type& type, const ir::Bits* leaves) override;
   /// A structure whose member `values` is the array `run`, aligned for wide accesses.
   std::string run(const ir::Type& run);
-  /// `constant`, as a variable outside functions takes it.
-  std::string initializer(const ir::Type& type, const ir::Bits* leaves);
 
  private:
   std::string spell(const ir::Type& type) override;
