@@ -5,7 +5,6 @@
 #include "compiler/emit/hlsl/printer.hpp"
 #include "compiler/emit/hlsl/scalars.hpp"
 #include "compiler/emit/spirv/legalize.hpp"
-#include "compiler/emit/spirv/llvmpipe.hpp"
 #include "compiler/math/portable_math.hpp"
 #include "compiler/passes/emulate_subgroups.hpp"
 #include "compiler/passes/legalize.hpp"

@@ -221,4 +221,28 @@ std::size_t Code::size() const {
   return count;
 }
 
+std::vector<Operand> either(Code& code, const Operand& condition,
+                            const std::function<std::vector<Operand>()>& usual,
+                            const std::function<std::vector<Operand>()>& rare) {
+  if (!condition || condition.name == "true") return usual();
+  if (condition.name == "false") return rare();
+  const Label first = code.label(), second = code.label(), end = code.label();
+  code.branch(condition, first, second, true);
+  std::vector<Slot> slots;
+  for (const Label side : {first, second}) {
+    code.start(side);
+    const std::vector<Operand> results = side == first ? usual() : rare();
+    for (std::size_t i = 0; i < results.size(); ++i) {
+      if (side == first) slots.push_back(code.slot(results[i].form));
+      code.store(slots[i], results[i]);
+    }
+    code.jump(end);
+  }
+  code.start(end);
+  std::vector<Operand> results;
+  results.reserve(slots.size());
+  for (const Slot slot : slots) results.push_back(code.load(slot));
+  return results;
+}
+
 }  // namespace weft::simd

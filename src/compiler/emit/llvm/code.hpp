@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <span>
 #include <string>
@@ -176,5 +177,11 @@ class Code {
 
   Label current_ = 0;
 };
+
+/// Emits `usual` for when `condition` holds, as it does if there is none, and otherwise `rare`.
+/// Gives the operands of the one that ran.
+std::vector<Operand> either(Code& code, const Operand& condition,
+                            const std::function<std::vector<Operand>()>& usual,
+                            const std::function<std::vector<Operand>()>& rare);
 
 }  // namespace weft::simd

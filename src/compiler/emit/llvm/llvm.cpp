@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "base/format.hpp"
 #include "compiler/emit/llvm/translator.hpp"
 #include "compiler/math/portable_math.hpp"
 #include "compiler/passes/lower.hpp"
@@ -13,7 +12,6 @@ namespace {
 
 // A chain of variables that feed each other can take an attempt for each link.
 constexpr int hopeful_attempts = 12;
-constexpr std::uint64_t most_scratch_bytes = 1 << 28;
 
 // Two registers to a value halve the scalar work, and give the processor two chains to overlap.
 // That pays while a kernel is small enough for the registers to go round, and sooner if it makes
@@ -57,9 +55,7 @@ LlvmSource llvm(ir::Module& module, const LlvmOptions& options) {
     simd::Translator translator(plan, findings);
     if (findings.changed) continue;
     LlvmSource source = simd::assemble(plan, translator.gang.code, translator.workspace);
-    if (source.scratch_bytes > most_scratch_bytes) {
-      fail(ErrorCode::unsupported, "its variables take over {} bytes", most_scratch_bytes);
-    }
+    simd::require_scratch(source.scratch_bytes);
     if (translator.has_loops) source.group_cost = 0;
     return source;
   }

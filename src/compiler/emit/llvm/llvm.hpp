@@ -6,8 +6,8 @@
 
 #include "compiler/ir/module.hpp"
 
-// Kernels as LLVM's textual IR, with invocations as the lanes of vectors. docs/architecture.md
-// describes the method. The module defines one function:
+// Kernels as LLVM's textual IR, with invocations as the lanes of vectors. docs/cpu.md describes the
+// method. The module defines one function:
 //
 //   void weft_main(const Binding* bindings, std::byte* scratch, const uint32_t groups[3],
 //                  uint32_t first_x, uint32_t end_x, uint32_t y, uint32_t z);

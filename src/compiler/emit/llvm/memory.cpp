@@ -38,30 +38,6 @@ void for_each_leaf(const ir::Type& type, std::uint64_t offset,
   }
 }
 
-std::vector<Operand> either(Code& code, const Operand& condition,
-                            const std::function<std::vector<Operand>()>& usual,
-                            const std::function<std::vector<Operand>()>& rare) {
-  if (!condition || condition.name == "true") return usual();
-  if (condition.name == "false") return rare();
-  const Label first = code.label(), second = code.label(), end = code.label();
-  code.branch(condition, first, second, true);
-  std::vector<Slot> slots;
-  for (const Label side : {first, second}) {
-    code.start(side);
-    const std::vector<Operand> results = side == first ? usual() : rare();
-    for (std::size_t i = 0; i < results.size(); ++i) {
-      if (side == first) slots.push_back(code.slot(results[i].form));
-      code.store(slots[i], results[i]);
-    }
-    code.jump(end);
-  }
-  code.start(end);
-  std::vector<Operand> results;
-  results.reserve(slots.size());
-  for (const Slot slot : slots) results.push_back(code.load(slot));
-  return results;
-}
-
 std::vector<Memory::Bundle> Memory::bundles_of(const Address& address, const ir::Type& type) const {
   std::vector<Bundle> bundles;
   std::uint64_t end = 0;
@@ -81,8 +57,17 @@ std::vector<Memory::Bundle> Memory::bundles_of(const Address& address, const ir:
   return bundles;
 }
 
-bool Memory::has_masks_for(const Bundle& bundle) const {
-  return gang_.target.mask_registers || (gang_.target.gathers && bundle.unit() >= 4);
+// Whether one masked load or store serves all the lanes.
+bool Memory::is_maskable(const Bundle& bundle, const Progression& progression) const {
+  const bool is_dense =
+      progression.first && !progression.holds && progression.step == bundle.unit();
+  const bool has_masks =
+      gang_.target.mask_registers || (gang_.target.gathers && bundle.unit() >= 4);
+  return is_dense && bundle.count == 1 && has_masks;
+}
+
+bool Memory::can_gather(const Bundle& bundle) const {
+  return gang_.target.gathers && bundle.unit() >= 4 && gang_.width >= 4;
 }
 
 bool Memory::can_spread(const Bundle& bundle, const Progression& progression) {
@@ -190,13 +175,11 @@ Memory::Operands Memory::load_some(const Bundle& bundle, const Progression& prog
                                    const Value& active) {
   const Form form{bundle.element(), gang_.width};
   const Operand zero = literal(form, 0), unaligned = literal32(1);
-  const bool is_dense =
-      progression.first && !progression.holds && progression.step == bundle.unit();
-  if (is_dense && bundle.count == 1 && has_masks_for(bundle)) {
+  if (is_maskable(bundle, progression)) {
     return {code_.intrinsic("masked.load", form,
                             {progression.first, unaligned, gang_.vector(active), zero})};
   }
-  const bool gathers = gang_.target.gathers && bundle.unit() >= 4 && gang_.width >= 4;
+  const bool gathers = can_gather(bundle);
   const Operand offsets = distances(gang_, bundle.address, bundle.unit());
   const Operand lanes = gathers ? gang_.vector(active) : gang_.ballot(active);
   if (!gathers)
@@ -225,8 +208,7 @@ std::vector<Value> Memory::load_bundle(const Bundle& bundle, const Takers& taker
   // Where the lanes have one index, it is in bounds for the idle ones too.
   const bool has_one_index =
       progression.first && progression.step == (bundle.address.interleaved ? bundle.unit() : 0);
-  const bool is_gather = !progression.first && bundle.count == 1 && gang_.target.gathers &&
-                         bundle.unit() >= 4 && gang_.width >= 4;
+  const bool is_gather = !progression.first && bundle.count == 1 && can_gather(bundle);
   const Operands parts =
       is_gather || !can_spread(bundle, progression)
           ? some()
@@ -284,9 +266,7 @@ void Memory::store_some(const Bundle& bundle, const Progression& progression,
                               gang_.vector(value).typed(), address.typed(),
                               gang_.vector(active).typed()));
   };
-  const bool is_dense =
-      progression.first && !progression.holds && progression.step == bundle.unit();
-  if (is_dense && bundle.count == 1 && has_masks_for(bundle)) {
+  if (is_maskable(bundle, progression)) {
     return masked("store", values[0], progression.first);
   }
   const bool scatters = gang_.target.mask_registers && bundle.unit() >= 4 && gang_.width >= 8;

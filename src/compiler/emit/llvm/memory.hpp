@@ -21,12 +21,6 @@ struct Takers {
 void for_each_leaf(const ir::Type& type, std::uint64_t offset,
                    const std::function<void(std::uint64_t, ir::Scalar)>& visit);
 
-/// Emits `usual` for when `condition` holds, as it does if there is none, and otherwise `rare`.
-/// Gives the operands of the one that ran.
-std::vector<Operand> either(Code& code, const Operand& condition,
-                            const std::function<std::vector<Operand>()>& usual,
-                            const std::function<std::vector<Operand>()>& rare);
-
 /// Loads and stores, each in the widest form that its addresses allow.
 class Memory {
  public:
@@ -51,7 +45,8 @@ class Memory {
   using Operands = std::vector<Operand>;
 
   std::vector<Bundle> bundles_of(const Address& address, const ir::Type& type) const;
-  bool has_masks_for(const Bundle& bundle) const;
+  bool is_maskable(const Bundle& bundle, const Progression& progression) const;
+  bool can_gather(const Bundle& bundle) const;
   bool can_spread(const Bundle& bundle, const Progression& progression);
   Operands lane_addresses(const Bundle& bundle, const Progression& progression);
   Operand join(Operands parts);

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "compiler/ir/scalar_ops.hpp"
+#include "compiler/ir/subgroups.hpp"
 
 namespace weft::simd {
 namespace {
@@ -94,18 +95,11 @@ Value any_lane(Gang& gang, const Value& condition, const Value& mask) {
 
 Value scalar_result(Gang& gang, Op op, const std::vector<Value>& in, const Value& mask) {
   const auto negated = [&](const Value& value) { return gang.apply(Op::bit_not, {value}); };
+  if (is_exclusive_scan(op) || is_inclusive_scan(op)) {
+    return scan_lanes(gang, combining_step(op), in[0], mask, is_inclusive_scan(op));
+  }
+  if (is_subgroup_arithmetic(op)) return reduce_lanes(gang, combining_step(op), in[0], mask);
   switch (op) {
-    case Op::subgroup_add: return reduce_lanes(gang, Op::add, in[0], mask);
-    case Op::subgroup_mul: return reduce_lanes(gang, Op::multiply, in[0], mask);
-    case Op::subgroup_min: return reduce_lanes(gang, Op::min, in[0], mask);
-    case Op::subgroup_max: return reduce_lanes(gang, Op::max, in[0], mask);
-    case Op::subgroup_and: return reduce_lanes(gang, Op::bit_and, in[0], mask);
-    case Op::subgroup_or: return reduce_lanes(gang, Op::bit_or, in[0], mask);
-    case Op::subgroup_xor: return reduce_lanes(gang, Op::bit_xor, in[0], mask);
-    case Op::subgroup_exclusive_add: return scan_lanes(gang, Op::add, in[0], mask, false);
-    case Op::subgroup_inclusive_add: return scan_lanes(gang, Op::add, in[0], mask, true);
-    case Op::subgroup_exclusive_mul: return scan_lanes(gang, Op::multiply, in[0], mask, false);
-    case Op::subgroup_inclusive_mul: return scan_lanes(gang, Op::multiply, in[0], mask, true);
     case Op::subgroup_any: return any_lane(gang, in[0], mask);
     case Op::subgroup_all: return negated(any_lane(gang, negated(in[0]), mask));
     case Op::subgroup_broadcast_first: return Gang::uniform(in[0].scalar, gang.first(in[0], mask));

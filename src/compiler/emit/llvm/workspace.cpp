@@ -10,12 +10,10 @@ namespace weft::simd {
 namespace {
 
 constexpr std::uint64_t line_bytes = 64;
-constexpr std::uint64_t most_bytes = 1 << 28;
 
 std::uint64_t take(std::uint64_t& used, std::uint64_t bytes) {
-  if (bytes > most_bytes || used + bytes > most_bytes) {
-    fail(ErrorCode::unsupported, "its variables take over {} bytes", most_bytes);
-  }
+  require_scratch(bytes);
+  require_scratch(used + bytes);
   const std::uint64_t offset = round_up(used, std::min(std::bit_ceil(bytes), line_bytes));
   used = offset + bytes;
   return offset;
@@ -48,6 +46,12 @@ done:
 )";
 
 }  // namespace
+
+void require_scratch(std::uint64_t bytes) {
+  constexpr std::uint64_t most_bytes = 1 << 28;
+  if (bytes <= most_bytes) return;
+  fail(ErrorCode::unsupported, "its variables take over {} bytes", most_bytes);
+}
 
 Operand Workspace::invariant(Form form, const std::string& instruction) {
   const auto [entry, is_new] = names_.try_emplace(instruction, formatted("%p{}", names_.size()));

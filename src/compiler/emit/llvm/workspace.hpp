@@ -8,6 +8,9 @@
 
 namespace weft::simd {
 
+/// An `unsupported` error if a thread may not have so much scratch memory.
+void require_scratch(std::uint64_t bytes);
+
 /// What surrounds a gang's code: the values that a whole dispatch shares, the module's tables and
 /// helpers, and the layout of a thread's scratch memory.
 class Workspace {

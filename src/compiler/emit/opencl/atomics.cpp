@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "compiler/emit/opencl/scalars.hpp"
 #include "compiler/emit/opencl/types.hpp"
+#include "compiler/ir/atomics.hpp"
 #include "compiler/ir/ordering.hpp"
 
 namespace weft::emit {
@@ -23,13 +24,6 @@ std::string on_integer(Op op, Scalar scalar, Operands operands) {
       operands);
 }
 
-Op step_of(Op op) {
-  if (op == Op::atomic_add || op == Op::atomic_sub) {
-    return op == Op::atomic_add ? Op::add : Op::subtract;
-  }
-  return op == Op::atomic_min ? Op::min : Op::max;
-}
-
 // Statements that do `op` on the word at `place`, and leave what it held in `old`.
 std::string relaxed_statements(Op op, Scalar scalar, Scalar word) {
   const OpenClSyntax syntax;
@@ -43,7 +37,7 @@ std::string relaxed_statements(Op op, Scalar scalar, Scalar word) {
     return formatted("  const {} old = {};\n", name_of(word), on_integer(op, word, operands));
   }
   const std::string next =
-      syntax.arithmetic(step_of(op), scalar, {syntax.bitcast(word, scalar, "old"), "value"});
+      syntax.arithmetic(arithmetic_of(op), scalar, {syntax.bitcast(word, scalar, "old"), "value"});
   return formatted(
       "  {} old, seen = 0;\n  do {{\n    old = seen;\n    seen = {};\n  }} while (seen != old);\n",
       name_of(word), on_integer(Op::atomic_compare_exchange, word, {"place", "old", bits(next)}));

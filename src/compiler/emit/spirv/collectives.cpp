@@ -1,6 +1,7 @@
 #include "compiler/emit/spirv/collectives.hpp"
 
 #include "compiler/ir/ordering.hpp"
+#include "compiler/ir/subgroups.hpp"
 
 namespace weft::spirv {
 
@@ -64,28 +65,25 @@ struct Atomic {
 
 spv::Op combining_instruction(Op op, Scalar scalar) {
   const bool real = is_float(scalar);
-  switch (op) {
-    case Op::subgroup_mul:
-    case Op::subgroup_exclusive_mul:
-    case Op::subgroup_inclusive_mul:
-      return real ? spv::OpGroupNonUniformFMul : spv::OpGroupNonUniformIMul;
-    case Op::subgroup_min:
+  switch (combining_step(op)) {
+    case Op::multiply: return real ? spv::OpGroupNonUniformFMul : spv::OpGroupNonUniformIMul;
+    case Op::min:
       if (real) return spv::OpGroupNonUniformFMin;
       return is_signed(scalar) ? spv::OpGroupNonUniformSMin : spv::OpGroupNonUniformUMin;
-    case Op::subgroup_max:
+    case Op::max:
       if (real) return spv::OpGroupNonUniformFMax;
       return is_signed(scalar) ? spv::OpGroupNonUniformSMax : spv::OpGroupNonUniformUMax;
-    case Op::subgroup_and: return spv::OpGroupNonUniformBitwiseAnd;
-    case Op::subgroup_or: return spv::OpGroupNonUniformBitwiseOr;
-    case Op::subgroup_xor: return spv::OpGroupNonUniformBitwiseXor;
+    case Op::bit_and: return spv::OpGroupNonUniformBitwiseAnd;
+    case Op::bit_or: return spv::OpGroupNonUniformBitwiseOr;
+    case Op::bit_xor: return spv::OpGroupNonUniformBitwiseXor;
     default: return real ? spv::OpGroupNonUniformFAdd : spv::OpGroupNonUniformIAdd;
   }
 }
 
 spv::GroupOperation group_operation(Op op) {
   if (op <= Op::subgroup_xor) return spv::GroupOperationReduce;
-  const bool inclusive = op == Op::subgroup_inclusive_add || op == Op::subgroup_inclusive_mul;
-  return inclusive ? spv::GroupOperationInclusiveScan : spv::GroupOperationExclusiveScan;
+  return is_inclusive_scan(op) ? spv::GroupOperationInclusiveScan
+                               : spv::GroupOperationExclusiveScan;
 }
 
 struct Exchange {
@@ -181,7 +179,7 @@ void write_barrier(Code& code, Op op) {
 Id write_subgroup(Code& code, const Node& node, const Words& operands) {
   const Id type = code.types.plain(*node.type);
   Words all{code.types.u32(spv::ScopeSubgroup)};
-  if (node.op <= Op::subgroup_inclusive_mul) {
+  if (is_subgroup_arithmetic(node.op)) {
     code.encoder.require(spv::CapabilityGroupNonUniformArithmetic);
     return code.value(combining_instruction(node.op, node.type->scalar), type,
                       {all[0], group_operation(node.op), operands[0]});
