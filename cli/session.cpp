@@ -1,10 +1,9 @@
 #include "cli/session.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <vector>
 
-#include "base/console.hpp"
+#include "base/cache_switch.hpp"
 #include "base/format.hpp"
 #include "cli/console.hpp"
 #include "cli/job_watch.hpp"
@@ -70,7 +69,7 @@ Device device_in(ExecutionMode mode) {
 void apply_to_process(const ExecutorConfig& config) {
   if (config.cpu_threads) set_thread_count(*config.cpu_threads);
   if (!config.parallel_fallback) set_thread_count(1);
-  if (!config.shader_cache) set_environment("WEFT_CACHE", "off");
+  if (!config.shader_cache) turn_disk_caches_off();
 }
 
 /// Work that streams reports to `watch`, and stays on a device that the user has `named`.
