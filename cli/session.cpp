@@ -114,8 +114,7 @@ Session::Session(const SessionOptions& options) : explain_(options.explain) {
   const Device device = named ? select_device(options.device) : device_in(config.execution_mode);
   set_default_device(device);
   if (!limit && stated && device.info().backend != Backend::cpu) {
-    limit = static_cast<std::uint64_t>(std::min(0x1p62, static_cast<double>(*stated)) *
-                                       config.memory_fill_ratio);
+    limit = jobs::budget_bytes(*stated, config);
   }
   if (limit) device.set_memory_limit(limit);
   use(device, "");

@@ -38,13 +38,16 @@ std::optional<std::uint64_t> stated_free_bytes(const ExecutorConfig& config) {
   return std::nullopt;
 }
 
+std::uint64_t budget_bytes(std::uint64_t free_bytes, const ExecutorConfig& config) {
+  return static_cast<std::uint64_t>(std::min(static_cast<double>(free_bytes), 0x1p62) *
+                                    config.memory_fill_ratio);
+}
+
 Budget::Share::Share(Budget& shared, const ExecutorConfig& config) : budget(shared) {
   const std::lock_guard lock(budget.mutex_);
   if (budget.jobs_ == 0) {
     const std::optional<std::uint64_t> stated = stated_free_bytes(config);
-    const auto free = static_cast<double>(stated ? *stated : probe(budget.device_));
-    budget.capacity_ =
-        static_cast<std::uint64_t>(std::min(free, 0x1p62) * config.memory_fill_ratio);
+    budget.capacity_ = budget_bytes(stated ? *stated : probe(budget.device_), config);
     budget.peak_ = 0;
   }
   ++budget.jobs_;

@@ -14,6 +14,9 @@ namespace weft::jobs {
 /// `vram_override`, else `WEFT_GPU_AVAILABLE_BYTES`, else `REV_GPU_AVAILABLE_BYTES`.
 std::optional<std::uint64_t> stated_free_bytes(const ExecutorConfig& config);
 
+/// The share of `free_bytes` that `memory_fill_ratio` allows.
+std::uint64_t budget_bytes(std::uint64_t free_bytes, const ExecutorConfig& config);
+
 /// The memory of one device that an executor's batches may hold, as buffers that they take in turn.
 class Budget {
  public:
