@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <mutex>
 #include <span>
 #include <string>
 #include <utility>
@@ -11,6 +10,7 @@
 #include "base/format.hpp"
 #include "compiler/messages/table.hpp"
 #include "device/access.hpp"
+#include "device/text_handler.hpp"
 #include "device/transfer.hpp"
 #include "weft/kernel_print.hpp"
 
@@ -19,22 +19,14 @@ namespace {
 
 using detail::Slice;
 
-struct Printer {
-  std::mutex mutex;
-  std::function<void(std::string_view)> handler;
-};
-
 /// Never destroyed, so that it is there for the destructors of globals.
-Printer& printer() {
-  static auto* const instance = new Printer;
+detail::TextHandler& printer() {
+  static auto* const instance = new detail::TextHandler;
   return *instance;
 }
 
 void deliver(const std::vector<std::string>& lines) {
-  std::unique_lock lock(printer().mutex);
-  const auto handler = printer().handler;
-  lock.unlock();
-  if (handler) {
+  if (const auto handler = printer().get()) {
     for (const std::string& line : lines) handler(line);
     return;
   }
@@ -72,8 +64,7 @@ void report(const detail::KernelState& kernel, const Slice& log) {
 }  // namespace
 
 void set_print_handler(std::function<void(std::string_view line)> handler) {
-  const std::lock_guard lock(printer().mutex);
-  std::swap(printer().handler, handler);
+  printer().set(std::move(handler));
 }
 
 void detail::run_with_log(const KernelState& kernel,
