@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "device/access.hpp"
-#include "device/streaming.hpp"
 
 namespace weft::detail {
 namespace {

@@ -20,7 +20,6 @@
 #include "device/features.hpp"
 #include "device/plain/textures.hpp"
 #include "device/prepared.hpp"
-#include "device/streaming.hpp"
 
 namespace weft::detail {
 namespace {

@@ -95,6 +95,9 @@ std::shared_ptr<KernelState> find_kernel(DeviceState& device, std::string_view s
 std::shared_ptr<KernelState> find_kernel(DeviceState& device, Source source,
                                          const KernelOptions& options, const Shader* shader);
 
+/// `Device::kernel`, past the caches in memory and on disk.
+Kernel compile_afresh(const Device& device, std::string_view source, const KernelOptions& options);
+
 /// `variant`, with a bit for each uniform that is too large to pass directly.
 hal::Variant with_large_values(hal::Variant variant, const std::vector<Parameter>& parameters);
 

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string_view>
 
 #include "hal/channel.hpp"
@@ -43,11 +42,5 @@ void trim_device_memory(const Device& device);
 
 /// The most device memory that a buffer of `size` bytes takes.
 std::uint64_t allocated_size(std::uint64_t size);
-
-/// As `borrow`, for memory that kernels may write and that the caller keeps alive.
-RawBuffer borrow_writable(const Device& device, std::span<std::byte> bytes);
-
-/// `Device::kernel`, past the caches in memory and on disk.
-Kernel compile_afresh(const Device& device, std::string_view source, const KernelOptions& options);
 
 }  // namespace weft::detail

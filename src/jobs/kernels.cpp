@@ -5,7 +5,7 @@
 
 #include "base/source.hpp"
 #include "compiler/language.hpp"
-#include "device/streaming.hpp"
+#include "device/kernel_state.hpp"
 
 namespace weft::jobs {
 namespace {

@@ -7,6 +7,7 @@
 
 #include "base/format.hpp"
 #include "base/rounding.hpp"
+#include "device/borrow.hpp"
 #include "jobs/kernels.hpp"
 
 namespace weft::jobs {
