@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "base/format.hpp"
+#include "base/rounding.hpp"
 #include "base/suggest.hpp"
 #include "device/access.hpp"
 #include "device/bindings.hpp"
@@ -282,7 +283,7 @@ void Bindings::assign_value(std::size_t index, const Layout& layout, std::uint64
   slot.clear();
   slot.has_value = true;
   slot.value_size = runtime_array_of(layout) != nullptr ? offset + size : earlier;
-  slot.value.resize((slot.value_size + 15) / 16 * 16);
+  slot.value.resize(round_up(slot.value_size, 16));
   std::byte* bytes = slot.value.data() + offset;
   if (argument.kind_ == Argument::Kind::bytes) {
     if (size > 0) std::memcpy(bytes, argument.data_, size);

@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "base/rounding.hpp"
 #include "device/access.hpp"
 #include "device/call.hpp"
 #include "device/same_name.hpp"
@@ -48,7 +49,7 @@ inline bool Call::lower_buffer(const Parameter& parameter, const Argument& argum
 inline bool Call::lower_value(const Parameter& parameter, const Argument& argument,
                               std::span<std::byte>& room, hal::Argument& lowered) {
   const Layout& layout = parameter.info->layout;
-  const std::uint64_t padded = (layout.size + 15) / 16 * 16;
+  const std::uint64_t padded = round_up(layout.size, 16);
   if (parameter.needs_buffer || padded == 0 || padded > room.size()) return false;
   std::byte* const bytes = room.data();
   room = room.subspan(padded);

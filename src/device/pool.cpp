@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "base/format.hpp"
+#include "base/rounding.hpp"
 
 namespace weft::detail {
 namespace {
@@ -19,7 +20,7 @@ std::uint64_t most_pooled(Memory memory, const AdapterInfo& info) {
 
 std::uint64_t Pool::size_class(std::uint64_t size) {
   const std::uint64_t step = std::max<std::uint64_t>(256, std::bit_floor(size) / 16);
-  return (size + step - 1) / step * step;
+  return round_up(size, step);
 }
 
 Piece Pool::acquire(Memory memory, std::uint64_t size) {

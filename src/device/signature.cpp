@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/rounding.hpp"
 #include "hal/program.hpp"
 
 namespace weft::detail {
@@ -25,7 +26,7 @@ std::vector<Parameter> signature_of(const Reflection& reflection, std::uint64_t 
     parameter.name = binding.name;
     parameter.fixed_bytes = array != nullptr ? array->offset : binding.layout.size;
     parameter.stride = array != nullptr ? array->stride : 0;
-    const std::uint64_t padded = (binding.layout.size + 15) / 16 * 16;
+    const std::uint64_t padded = round_up(binding.layout.size, 16);
     parameter.needs_buffer =
         binding.kind == BindingKind::storage || padded > room || index >= hal::Variant::mask_bits;
     if (!parameter.needs_buffer) room -= padded;

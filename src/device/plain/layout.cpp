@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/rounding.hpp"
+
 namespace weft::detail {
 
 TexelLayout::TexelLayout(const TextureOptions& options, bool stencil)
@@ -25,7 +27,7 @@ std::uint64_t TexelLayout::first_texel(std::uint32_t level) const {
 
 std::uint64_t TexelLayout::plane_texels(std::uint32_t level) const {
   const std::uint64_t step = std::max(4 / texel_bytes(), 1U);
-  return (std::uint64_t{size(level)[0]} * size(level)[1] + step - 1) / step * step;
+  return round_up(std::uint64_t{size(level)[0]} * size(level)[1], step);
 }
 
 textures::ViewWords TexelLayout::words(const hal::ViewRange& range) const {

@@ -9,6 +9,7 @@
 
 #include "base/embedded.hpp"
 #include "base/format.hpp"
+#include "base/rounding.hpp"
 #include "base/texel_format.hpp"
 #include "compiler/textures/lower_textures.hpp"
 #include "compiler/wgsl/front_end.hpp"
@@ -38,7 +39,7 @@ std::vector<Aspect> aspects_of(const TextureOptions& options, std::uint64_t hand
   std::vector<Aspect> aspects = {{first, {handle, 0, first.bytes()}}};
   if (!info_of(options.format).stencil) return aspects;
   const TexelLayout stencil(options, true);
-  aspects.push_back({stencil, {handle, (first.bytes() + 255) / 256 * 256, stencil.bytes()}});
+  aspects.push_back({stencil, {handle, round_up(first.bytes(), 256), stencil.bytes()}});
   return aspects;
 }
 
