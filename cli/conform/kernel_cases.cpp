@@ -4,21 +4,16 @@
 
 #include "base/format.hpp"
 #include "cli/conform/case_file.hpp"
+#include "device/features.hpp"
 #include "weft/compile.hpp"
 
 namespace weft::conformance {
 namespace {
 
-bool offers(const Features& device, const Features& needed) {
-  const auto features = {&Features::f16,         &Features::bf16,       &Features::f64,
-                         &Features::int8,        &Features::int16,      &Features::int64,
-                         &Features::subgroups,   &Features::atomic_f32, &Features::atomic_f64,
-                         &Features::atomic_int64};
-  return std::ranges::all_of(features, [&](auto has) { return device.*has || !(needed.*has); });
-}
-
 void skip_if_beyond(const AdapterInfo& device, const Reflection& kernel) {
-  if (!offers(device.features, kernel.features)) throw Skipped("the device lacks a feature");
+  if (!detail::missing_features(kernel.features, device.features).empty()) {
+    throw Skipped("the device lacks a feature");
+  }
   const auto [x, y, z] = kernel.workgroup_size;
   if (kernel.workgroup_bytes > device.limits.workgroup_bytes ||
       x * y * z > device.limits.workgroup_invocations) {

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <functional>
 #include <limits>
 #include <stop_token>
 #include <string>
@@ -8,6 +7,7 @@
 #include "base/format.hpp"
 #include "c_api/handles.hpp"
 #include "c_api/values.hpp"
+#include "jobs/batch.hpp"
 #include "weft/executor.hpp"
 
 using namespace weft;
@@ -102,8 +102,7 @@ class DescribedJob final : public Job<void> {
     const auto own = part_of(array, {0, job_.items});
     for (const WeftJobArray& other : arrays_) {
       const auto theirs = part_of(other, {0, job_.items});
-      if (&other != &array && std::less()(own.data(), theirs.data() + theirs.size()) &&
-          std::less()(theirs.data(), own.data() + own.size())) {
+      if (&other != &array && jobs::overlap(own, theirs)) {
         refuse(formatted("the array '{}' is written, and overlaps '{}'; use one of WEFT_IN_OUT",
                          array.name, other.name));
       }

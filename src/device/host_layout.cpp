@@ -14,10 +14,6 @@ bool same_scalar(DType host, DType kernel) {
   return host == kernel || (host == DType::boolean && kernel == DType::u8);
 }
 
-bool is_scalar(const HostType& host) {
-  return host.count == 1 && size_of(host.scalars[0].type) == host.size;
-}
-
 /// Holds `layout`, which starts at `offset` and is called `path`, against the scalars of `host`.
 std::string scalar_mismatch(const HostType& host, const Layout& layout, std::uint64_t offset,
                             const std::string& path) {

@@ -18,6 +18,11 @@ std::string value_mismatch(const HostType& host, const Layout& variable);
 /// of it alone, and another type must be the variable or one of its elements.
 std::string element_mismatch(const HostType& host, const Layout& variable);
 
+/// Whether a host type is one number and nothing more.
+inline bool is_scalar(const HostType& host) {
+  return host.count == 1 && size_of(host.scalars[0].type) == host.size;
+}
+
 /// Whether a variable is a WGSL `buffer`, which takes bytes of any type.
 inline bool is_opaque(const Layout& variable) {
   return variable.kind == Layout::Kind::array && variable.type.starts_with("buffer");

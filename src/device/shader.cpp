@@ -29,7 +29,7 @@ Kernel Device::kernel(std::span<const std::uint32_t> spirv, const KernelOptions&
 }
 
 Kernel Device::kernel(const Shader& shader, const KernelOptions& options) const {
-  if (!*this) fail(ErrorCode::invalid_argument, "kernel: the handle refers to no device");
+  detail::DeviceState& device = detail::state_of(*this, "kernel");
   const bool is_compiled = is_foreign(shader.language);
   if (shader.files.empty() || (is_compiled && shader.forms.empty())) {
     fail(ErrorCode::invalid_argument, "kernel: the shader has no source");
@@ -55,7 +55,7 @@ Kernel Device::kernel(const Shader& shader, const KernelOptions& options) const 
   const bool is_as_built = options.overrides.empty() && options.unchecked.empty() &&
                            options.types.empty() && !options.fast_math;
   return detail::Access::handle<Kernel>(
-      detail::find_kernel(*state_, std::move(source), merged, is_as_built ? &shader : nullptr));
+      detail::find_kernel(device, std::move(source), merged, is_as_built ? &shader : nullptr));
 }
 
 }  // namespace weft

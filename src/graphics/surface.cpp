@@ -182,9 +182,7 @@ class detail::SurfaceState {
   void drop_frames() {
     for (const Texture& frame : frames_) memory_of(frame).block->release();
     frames_.clear();
-    Queue& queue = device_.queue;
-    queue.wait(queue.locked([&] { return queue.signal(); }));
-    queue.locked([&] { queue.collect(); });
+    Access::handle<Device>(&device_).wait();
   }
 
   DeviceState& device_;

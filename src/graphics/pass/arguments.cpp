@@ -3,6 +3,7 @@
 
 #include "base/format.hpp"
 #include "device/access.hpp"
+#include "device/host_layout.hpp"
 #include "device/names.hpp"
 #include "device/same_name.hpp"
 #include "device/values.hpp"
@@ -112,8 +113,7 @@ void PassState::rename(const Argument& argument, const Place& place) {
       type == place.value_type.load(std::memory_order_relaxed)) {
     renamed.type_ = nullptr;
   }
-  const bool is_number = type->count == 1 && size_of(type->scalars[0].type) == type->size;
-  if (place.index < pipeline_->variables() || is_number) return;
+  if (place.index < pipeline_->variables() || is_scalar(*type)) return;
   // A vertex may have members that no attribute reads, so only its size tells.
   renamed.type_ = nullptr;
   const std::uint32_t stride = pipeline_->streams()[place.index - pipeline_->variables()].stride;

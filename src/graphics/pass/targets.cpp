@@ -48,10 +48,6 @@ void require_clear(const View& view, const Color& color) {
   }
 }
 
-std::string_view name_or_none(Format format) {
-  return format == Format::none ? "none" : name_of(format);
-}
-
 }  // namespace
 
 DeviceState& device_of(std::span<const ColorTarget> colors, const DepthTarget& depth) {
@@ -145,8 +141,7 @@ void PassTargets::require_match(const PipelineOptions& pipeline, const std::stri
   const auto require_format = [&](Format format, const View* view, std::size_t location) {
     if (format == (view == nullptr ? Format::none : view->options.format)) return;
     fail(ErrorCode::invalid_argument, "use: the format of {} is {} in pipeline '{}', but {}",
-         location < count_ ? formatted("target {}", location) : "the depth", name_or_none(format),
-         name,
+         location < count_ ? formatted("target {}", location) : "the depth", name_of(format), name,
          view == nullptr
              ? "the pass has no depth target"
              : formatted("{} is {}", view->image.description(), name_of(view->options.format)));
