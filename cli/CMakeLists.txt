@@ -23,8 +23,8 @@ else()
   message(WARNING "The command will refuse PNG files: install libpng (libpng-dev)")
 endif()
 
-include("${CMAKE_CURRENT_SOURCE_DIR}/conform/sources.cmake" OPTIONAL)
-include("${CMAKE_CURRENT_SOURCE_DIR}/bench/sources.cmake" OPTIONAL)
+include("${CMAKE_CURRENT_SOURCE_DIR}/conform/sources.cmake")
+include("${CMAKE_CURRENT_SOURCE_DIR}/bench/sources.cmake")
 
 add_executable(weft_program main.cpp)
 add_executable(weft::command ALIAS weft_program)

@@ -39,7 +39,7 @@ std::vector<Case> language_cases(Backend backend);
 /// The cases on array expressions, named "array/...".
 std::vector<Case> array_cases();
 
-/// The interpreter that `device` is compared with, which is never `device` itself.
+/// What `device` is compared with: the interpreter, or `cpu` if it is the interpreter itself.
 Device reference_for(const Device& device);
 
 /// How many cases ended in each way.

@@ -52,7 +52,7 @@ class Kernel {
   void run(const Grid& grid, Arguments arguments = {}) const;
   /// `run`, with the workgroups along x, y and z in the first three u32 of `groups`, as earlier
   /// work leaves them. If one is past `Limits::dispatch_groups`, nothing runs, as in WebGPU. On a
-  /// back end other than Vulkan, the call waits for that work and reads the counts back.
+  /// back end other than Vulkan and Metal, the call waits for that work and reads the counts back.
   void run_indirect(const RawBuffer& groups, Arguments arguments = {}) const;
 
  private:

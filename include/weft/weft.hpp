@@ -1,6 +1,6 @@
 #pragma once
 
-// All of Weft's public API.
+// Weft's C++ API, but for other libraries' memory (docs/interop.md) and weft/mpi.hpp.
 
 #include "weft/array.hpp"
 #include "weft/compile.hpp"

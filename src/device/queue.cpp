@@ -110,8 +110,8 @@ void Queue::lead_followed() noexcept {
     for (const hal::Stream stream : followed_) sharing_->lead(stream);
     followed_.clear();
   } catch (const Error&) {
-    followed_
-        .clear();  // These streams were just used, so the device is lost: the next call says so.
+    // These streams were just used, so the device is lost: the next call says so.
+    followed_.clear();
   }
 }
 

@@ -51,8 +51,8 @@ Share Share::from_bytes(std::string_view bytes) {
 Share work(const Executor& executor, const JobBase& job, const std::function<BatchSpan()>& ask,
            const std::function<void(const void* outputs)>& send) {
   const std::shared_ptr<const JobBase> unowned(std::shared_ptr<void>(), &job);
-  std::map<std::uint64_t, std::uint64_t>
-      firsts;  // Of each deal in the job, by its first in the run.
+  // The first item of each deal in the job, by its first in the run.
+  std::map<std::uint64_t, std::uint64_t> firsts;
   std::uint64_t dealt = 0;
   const auto source = [&]() -> std::optional<detail::Portion> {
     const BatchSpan span = ask();

@@ -29,7 +29,7 @@ std::vector<hal::Stage> translate_stages(const std::vector<StageCode>& code,
 /// gives each its share of `unchecked`.
 Reflection join_stages(std::vector<hal::Stage>& stages, const std::vector<std::string>& unchecked);
 
-/// A variable's name, or its location if it has none, for messages.
+/// A variable's name if it has one, its type and its location, for messages.
 std::string description_of(const StageVariable& variable);
 
 }  // namespace weft::detail
