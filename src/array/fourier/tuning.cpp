@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "array/graph/storage.hpp"
+#include "array/graph/lock.hpp"
 
 namespace weft::arrays::fourier {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "array/codegen/kernel_files.hpp"
-#include "array/graph/storage.hpp"
+#include "array/graph/lock.hpp"
 #include "base/format.hpp"
 
 namespace weft::arrays {

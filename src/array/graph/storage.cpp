@@ -3,10 +3,7 @@
 #include <utility>
 
 #include "array/evaluation/evaluate.hpp"
-#include "array/graph/deputy.hpp"
 #include "array/interop/capture.hpp"
-#include "base/format.hpp"
-#include "base/process.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -15,38 +12,10 @@ using WeakList = std::vector<std::weak_ptr<Storage>>;
 
 std::atomic<std::uint64_t> next_serial = 0;
 
-thread_local bool is_deputy = false;
-
-// Never destroyed, like the lock, as a global array may be used after `main` has returned.
+// Never destroyed, as a global array may be used after `main` has returned.
 WeakList& exposed_storages() {
   static auto* const list = new WeakList;
   return *list;
-}
-
-// The child of a fork has only the thread that forked. If another held the lock, it stays held and
-// the graph may be half changed.
-struct GraphLock {
-  std::recursive_mutex mutex;
-  std::uint32_t generation = fork_generation();
-  bool abandoned = false;
-};
-
-GraphLock& graph_lock();
-
-void note_fork() {
-  GraphLock& lock = graph_lock();
-  if (lock.generation == fork_generation()) return;  // In the parent.
-  lock.generation = fork_generation();
-  lock.abandoned = !std::unique_lock(lock.mutex, std::try_to_lock).owns_lock();
-}
-
-GraphLock& graph_lock() {
-  static GraphLock* const lock = [] {
-    auto* made = new GraphLock;
-    around_fork([] {}, note_fork);
-    return made;
-  }();
-  return *lock;
 }
 
 // Drops the dead entries whenever the list would grow, which is constant time on average.
@@ -89,20 +58,6 @@ Storage::~Storage() {
     doomed.pop_back();
   }
   outermost = nullptr;
-}
-
-Deputy::Deputy(std::mutex& turn) : turn_(turn) { is_deputy = true; }
-
-Deputy::~Deputy() { is_deputy = false; }
-
-std::unique_lock<std::recursive_mutex> lock_graph() {
-  if (is_deputy) return {};
-  GraphLock& lock = graph_lock();
-  if (lock.abandoned) {
-    fail(ErrorCode::device_lost,
-         "arrays cannot be used here: this process was forked while a thread was using them");
-  }
-  return std::unique_lock(lock.mutex);
 }
 
 StoragePtr make_pending(DType dtype, std::int64_t count, Operation operation) {

@@ -3,13 +3,13 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
-#include <mutex>
 #include <optional>
 #include <string_view>
 #include <vector>
 
 #include "array/graph/functions.hpp"
 #include "array/graph/geometry.hpp"
+#include "array/graph/lock.hpp"
 #include "weft/array.hpp"
 
 // The lazy graph. Its nodes are storages: flat runs of elements, which are either there or pending.
@@ -76,9 +76,6 @@ struct Storage {
   float lost_seconds = 0;    ///< By working on it, and on what it was made from, on the CPU.
   std::uint64_t visit = 0;   ///< The last search of the graph that met it.
 };
-
-/// Locks the graph, which is one for the process. A thread may lock it again.
-std::unique_lock<std::recursive_mutex> lock_graph();
 
 /// A pending storage of `count` elements, entered among the readers of its inputs.
 StoragePtr make_pending(DType dtype, std::int64_t count, Operation operation);

@@ -11,7 +11,7 @@
 #include <thread>
 #include <unordered_map>
 
-#include "array/graph/storage.hpp"
+#include "array/graph/lock.hpp"
 #include "array/product/blas.hpp"
 #include "array/product/kernels.hpp"
 #include "base/file.hpp"

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "array/evaluation/launch.hpp"
-#include "array/graph/deputy.hpp"
+#include "array/graph/lock.hpp"
 #include "base/format.hpp"
 #include "base/rounding.hpp"
 #include "base/spill.hpp"
