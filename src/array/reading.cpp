@@ -92,7 +92,7 @@ void Array::read_chunks(const Sink& sink, std::size_t chunk_bytes) const {
         sink(tile.subspan(at, std::min<std::size_t>(step, tile.size() - at)));
       }
     };
-    if (contiguous() && streaming::read_if_large(view.storage, in_chunks)) return;
+    if (contiguous() && read_if_large(view.storage, in_chunks)) return;
     evaluate_to_read(view.storage);
   }
   std::vector<std::byte> piece;

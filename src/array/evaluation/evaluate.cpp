@@ -128,11 +128,6 @@ void launch_primitive(const Device& device, const Operation& operation, Program 
   operation.primitive->launch(device, inputs, output);
 }
 
-Device device_or_default(const Program& program, const Device& preferred) {
-  const Device device = device_for(program, preferred);
-  return device ? device : default_device();
-}
-
 void keep_result(Storage& storage, RawBuffer buffer, const Device& device) {
   settle(storage, device, std::move(buffer));
   storage.operation.reset();
@@ -225,16 +220,18 @@ void evaluate_leaves(const Program& program, const Device& preferred) {
   run_all(std::move(stack));
 }
 
-bool streaming::read_if_large(const StoragePtr& storage, const Sink& sink) {
+bool read_if_large(const StoragePtr& storage, const streaming::Sink& sink) {
   // Asking "auto" for a device would count this work twice.
   if (!storage->operation || storage->operation->form != Operation::Form::elementwise ||
       detail::default_is_automatic()) {
     return false;
   }
   const Program program = program_of(storage);
-  if (!is_needed(program, *storage, device_or_default(program, {}))) return false;
-  evaluate_leaves(program, device_for(program, {}));
-  read(program, *storage, device_or_default(program, {}), sink);
+  const Device holder = device_for(program, {});
+  if (!streaming::is_needed(program, *storage, holder ? holder : default_device())) return false;
+  evaluate_leaves(program, holder);
+  // The leaves that were pending have devices now, and so a say in the choice.
+  streaming::read(program, *storage, device_or_default(program, {}), sink);
   return true;
 }
 

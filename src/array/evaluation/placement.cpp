@@ -62,6 +62,11 @@ Device device_for(const Program& program, const Device& preferred) {
   return preferred || fullest == nullptr ? preferred : *fullest;
 }
 
+Device device_or_default(const Program& program, const Device& preferred) {
+  const Device device = device_for(program, preferred);
+  return device ? device : default_device();
+}
+
 RawBuffer allocate_for(const Storage& storage, const Device& device) {
   const std::uint64_t runs = (storage.size_bytes() + run_bytes - 1) / run_bytes;
   return device.allocate(runs * run_bytes, {.label = "array", .zeroed = false});

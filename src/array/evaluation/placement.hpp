@@ -12,6 +12,9 @@ namespace weft::arrays {
 /// that holds most of their bytes, else none. It is an error if they are pinned to two.
 Device device_for(const Program& program, const Device& preferred);
 
+/// The same, with the default device in place of none.
+Device device_or_default(const Program& program, const Device& preferred);
+
 /// Memory on `device` for the elements of `storage`, with arbitrary contents. It is padded to
 /// whole runs.
 RawBuffer allocate_for(const Storage& storage, const Device& device);

@@ -41,8 +41,7 @@ Program program_for(const View& target, const View& value) {
 template <class Launch>
 void on_one_device(std::string_view operation, const Program& program, Storage& target,
                    const Device& preferred, const Launch& launch) {
-  Device device = device_for(program, preferred);
-  if (!device) device = default_device();
+  const Device device = device_or_default(program, preferred);
   require_free_for(operation, target, device);
   where_able(program, target, device, [&](const Device& able) {
     move_to(target, able);

@@ -22,8 +22,4 @@ void evaluate(const Program& program, Storage& storage, const Device& device);
 /// Passes the elements of an element-wise `storage` to `sink` in C order, and leaves it pending.
 void read(const Program& program, const Storage& storage, const Device& device, const Sink& sink);
 
-/// `read`, with all that must come first, if `storage` is pending and needs it; otherwise false.
-/// evaluation/evaluate.cpp has it.
-bool read_if_large(const StoragePtr& storage, const Sink& sink);
-
 }  // namespace weft::arrays::streaming
