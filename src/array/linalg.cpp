@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
 #include "array/product/product.hpp"
@@ -22,8 +23,6 @@ using Kind = Semiring::Kind;
 // A matrix of results this small would leave most of any tile idle.
 constexpr std::int64_t most_reduced_results = 64;
 
-Array as(const Array& x, DType type) { return x.dtype() == type ? x : astype(x, type); }
-
 Shape with_matrix(Shape batch, std::int64_t rows, std::int64_t columns) {
   batch.insert(batch.end(), {rows, columns});
   return batch;
@@ -33,14 +32,14 @@ Shape with_matrix(Shape batch, std::int64_t rows, std::int64_t columns) {
 Array reduce_products(const Array& a, const Array& b, int axis, Kind kind = Kind::probability) {
   const DType type = a.dtype();
   if (type == DType::boolean) return any(a && b, {.axis = axis});
-  const Array x = as(a, register_type(type));
-  const Array y = as(b, register_type(type));
+  const Array x = as_type(a, register_type(type));
+  const Array y = as_type(b, register_type(type));
   switch (kind) {
-    case Kind::tropical: return as(min(x + y, {.axis = axis}), type);
-    case Kind::max_plus: return as(max(x + y, {.axis = axis}), type);
-    case Kind::log: return as(logsumexp(x + y, {.axis = axis}), type);
-    case Kind::negated_log: return as(-logsumexp(-(x + y), {.axis = axis}), type);
-    default: return as(sum(x * y, {.axis = axis}), type);
+    case Kind::tropical: return as_type(min(x + y, {.axis = axis}), type);
+    case Kind::max_plus: return as_type(max(x + y, {.axis = axis}), type);
+    case Kind::log: return as_type(logsumexp(x + y, {.axis = axis}), type);
+    case Kind::negated_log: return as_type(-logsumexp(-(x + y), {.axis = axis}), type);
+    default: return as_type(sum(x * y, {.axis = axis}), type);
   }
 }
 
@@ -96,7 +95,7 @@ Array multiply(const Array& a, const Array& b, const Shape& shape, const Semirin
   const auto times = [&](const Array& x, const Array& y) {
     return multiply(x, y, shape, semiring, tf32);
   };
-  if (type == DType::boolean) return times(as(a, DType::f32), as(b, DType::f32)) != 0;
+  if (type == DType::boolean) return times(as_type(a, DType::f32), as_type(b, DType::f32)) != 0;
   const Array a_real = real(a), a_imaginary = imag(a), b_real = real(b), b_imaginary = imag(b);
   return make_complex(times(a_real, b_real) - times(a_imaginary, b_imaginary),
                       times(a_real, b_imaginary) + times(a_imaginary, b_real));
@@ -179,7 +178,7 @@ Array matmul(const Array& a, const Array& b, const MatmulOptions& options) {
   const Shape shape = with_matrix(batch, left.shape().end()[-2], right.shape().back());
   checked_count("matmul", shape);
   const DType type = product_type(a, b, options.semiring);
-  Array product = multiply(as(left, type), as(right, type), shape,
+  Array product = multiply(as_type(left, type), as_type(right, type), shape,
                            options.semiring.value_or(Semiring::probability()), options.tf32);
   if (a.ndim() > 1 && b.ndim() > 1) return product;
   if (a.ndim() > 1) batch.push_back(shape.end()[-2]);
@@ -223,7 +222,7 @@ Array vecdot(const Array& a, const Array& b, int axis) {
          text_of(a.shape()), text_of(b.shape()), axis);
   }
   const DType type = promote_types(a.dtype(), b.dtype());
-  return reduce_products(as(is_complex(x.dtype()) ? conj(x) : x, type), as(y, type), -1);
+  return reduce_products(as_type(is_complex(x.dtype()) ? conj(x) : x, type), as_type(y, type), -1);
 }
 
 Array dot(const Array& a, const Array& b) {

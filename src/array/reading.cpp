@@ -5,6 +5,7 @@
 
 #include "array/evaluation/evaluate.hpp"
 #include "array/graph/blocks.hpp"
+#include "array/graph/elementwise.hpp"
 #include "array/graph/view.hpp"
 #include "array/streaming/stream.hpp"
 #include "base/spill.hpp"
@@ -101,7 +102,7 @@ void Array::read_chunks(const Sink& sink, std::size_t chunk_bytes) const {
 }
 
 void Array::read_as(DType wanted, std::span<std::byte> bytes) const {
-  (wanted == dtype() ? *this : astype(*this, wanted)).read_bytes(bytes);
+  as_type(*this, wanted).read_bytes(bytes);
 }
 
 void Array::require_one_element() const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "array/graph/elementwise.hpp"
 #include "array/graph/reduction.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
@@ -20,8 +21,6 @@ namespace {
 
 DType inexact_type(DType type) { return is_inexact(type) ? type : DType::f64; }
 
-Array converted(const Array& x, DType type) { return x.dtype() == type ? x : astype(x, type); }
-
 // The number of elements along the axes in `mask`.
 std::int64_t count_along(const Shape& shape, std::uint64_t mask) {
   std::int64_t count = 1;
@@ -35,12 +34,12 @@ Array spread(std::string_view name, const Array& x, const VarianceOptions& optio
   const Shape& shape = view_of(name, x).shape;
   const std::int64_t count = count_along(shape, axis_mask(name, options.axis, shape));
   const DType type = inexact_type(x.dtype());
-  const Array wide = converted(x, wide_type(type));
+  const Array wide = as_type(x, wide_type(type));
   const Array gaps = wide - mean(wide, {options.axis, true});
   const Array squares = is_complex(type) ? square(real(gaps)) + square(imag(gaps)) : square(gaps);
   const Array variance = sum(squares, {options.axis, options.keepdims}) /
                          std::max(static_cast<double>(count) - options.ddof, 0.0);
-  return converted(root ? sqrt(variance) : variance, part_type(type));
+  return as_type(root ? sqrt(variance) : variance, part_type(type));
 }
 
 Array normalized(Fold fold, const Array& x, const Axes& axes) {
@@ -62,13 +61,13 @@ Array normalized(Fold fold, const Array& x, const Axes& axes) {
   }
   if (length > 1 && length <= longest_softmax_row && length == count_along(shape, mask)) {
     rows.push_back(length);
-    return reshape(reduce(name, fold, reshape(converted(x, type), rows), {.axis = -1}, {}), shape);
+    return reshape(reduce(name, fold, reshape(as_type(x, type), rows), {.axis = -1}, {}), shape);
   }
-  const Array wide = converted(x, wide_type(type));
+  const Array wide = as_type(x, wide_type(type));
   const Array shifted = wide - max(wide, {axes, true});
   const Array terms = exp(shifted);
   const Array total = sum(terms, {axes, true});
-  return converted(fold == Fold::softmax ? terms / total : shifted - log(total), type);
+  return as_type(fold == Fold::softmax ? terms / total : shifted - log(total), type);
 }
 
 }  // namespace

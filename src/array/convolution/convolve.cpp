@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "array/convolution/methods.hpp"
+#include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
 #include "weft/complex.hpp"
@@ -61,8 +62,6 @@ void require_shapes(const Request& request, const Shape& a, const Shape& v) {
     refuse("in mode valid one array must be at least as large as the other along each axis");
   }
 }
-
-Array as_type(const Array& x, DType type) { return x.dtype() == type ? x : astype(x, type); }
 
 Array as_plane(const Array& x) {
   if (x.ndim() == 2) return x;

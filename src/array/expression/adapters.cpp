@@ -1,4 +1,6 @@
 #include "array/expression/adapters.hpp"
+
+#include "array/graph/elementwise.hpp"
 #include "base/format.hpp"
 
 namespace weft::expression {
@@ -32,8 +34,7 @@ std::int64_t integer_or(const Call& call, std::size_t position, std::int64_t oth
 }
 
 Array converted(const Array& x, const Call& call, std::size_t position) {
-  const DType dtype = dtype_or(call, position, x.dtype());
-  return x.dtype() == dtype ? x : astype(x, dtype);
+  return arrays::as_type(x, dtype_or(call, position, x.dtype()));
 }
 
 DType dtype_or(const Call& call, std::size_t position, DType otherwise) {

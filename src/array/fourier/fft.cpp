@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "array/fourier/steps.hpp"
+#include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
 
@@ -100,7 +101,7 @@ Array transform(const Member& function, const Array& x, const Request& request) 
         run_steps(device, steps, inputs[0], output);
       },
       operations_for(steps.list, shape));
-  return wanted == type ? result : astype(result, wanted);
+  return as_type(result, wanted);
 }
 
 Array along_one(const Member& function, const Array& x, const FftOptions& options) {

@@ -113,6 +113,8 @@ Array apply_as(std::string_view operation, Function function, Operands operands,
   return finish(operation, std::move(node), gives);
 }
 
+Array as_type(const Array& x, DType type) { return x.dtype() == type ? x : astype(x, type); }
+
 Array gather(std::string_view operation, const Array& table, const Array& positions) {
   const StoragePtr& storage = view_of(operation, table).storage;
   const View& where = view_of(operation, positions);

@@ -27,6 +27,9 @@ Array apply(Function function, Operands operands);
 Array apply_as(std::string_view operation, Function function, Operands operands, DType takes,
                DType gives);
 
+/// `x` itself if it has that type, where `astype` always makes new elements.
+Array as_type(const Array& x, DType type);
+
 /// The lazy elements at `positions` in the storage of `table`, which must all lie within it.
 Array gather(std::string_view operation, const Array& table, const Array& positions);
 

@@ -18,7 +18,7 @@ namespace {
 Array compact(std::string_view name, const Array& mask, const Array& values) {
   if (mask.size() == 0) return zeros({0}, values.dtype());
   // Evaluated, so that the count and the copy cannot round their way to different masks.
-  const Array kept = (mask.dtype() == DType::boolean ? mask : astype(mask, DType::boolean)).eval();
+  const Array kept = as_type(mask, DType::boolean).eval();
   const Array ranks =
       cumsum(reshape(kept, {-1}), {.dtype = mask.size() <= UINT32_MAX ? DType::u32 : DType::i64})
           .eval();

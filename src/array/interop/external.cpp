@@ -7,8 +7,8 @@
 #include "array/evaluation/placement.hpp"
 #include "array/evaluation/write.hpp"
 #include "array/graph/blocks.hpp"
+#include "array/graph/elementwise.hpp"
 #include "device/sharing.hpp"
-#include "weft/ops.hpp"
 
 namespace weft {
 
@@ -101,7 +101,7 @@ void copy_to_host(const Array& array, const ExternalMemory& memory) {
   }
   if (memory.read_only) fail(ErrorCode::invalid_argument, "copy_to_host: the memory is read-only");
   if (place.count == 0) return;
-  const Array source = array.dtype() == memory.dtype ? array : astype(array, memory.dtype);
+  const Array source = as_type(array, memory.dtype);
   auto* const data = static_cast<std::byte*>(memory.data);
   if (is_dense(memory.shape, place.walk.strides)) {
     return source.read_bytes({data, source.size_bytes()});

@@ -20,8 +20,6 @@ using namespace arrays;
 
 namespace {
 
-Array as_type(const Array& x, DType type) { return x.dtype() == type ? x : astype(x, type); }
-
 Array as_weights(std::string_view name, const Array& x, const Semiring& semiring) {
   return as_type(x, semiring_type(name, semiring, view_of(name, x).storage->dtype));
 }
