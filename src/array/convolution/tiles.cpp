@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "array/convolution/methods.hpp"
+#include "array/divide_up.hpp"
 #include "array/evaluation/kernel_table.hpp"
 #include "array/fourier/scalars.hpp"
 #include "array/graph/primitive.hpp"
@@ -17,8 +18,6 @@ namespace weft::arrays::convolution {
 namespace {
 
 using fourier::Scalars;
-
-std::int64_t parts_in(std::int64_t length, std::int64_t part) { return (length - 1) / part + 1; }
 
 // The kernel's constants.
 struct Tiling {
@@ -38,7 +37,7 @@ struct Tiling {
   // The columns and rows that the kernel sees in `shape`.
   std::int64_t columns(const Shape& shape) const { return flat ? width : shape[1]; }
   std::int64_t rows(const Shape& shape) const {
-    return flat ? parts_in(shape[1], width) : shape[0];
+    return flat ? divide_up(shape[1], width) : shape[0];
   }
 };
 
@@ -53,7 +52,7 @@ Tiling tiling_for(const AdapterInfo& device, const Placed& signal, const Placed&
   }
   tiling.block_columns = tiling.flat ? tiling.width : taps.shape[1] <= 8 ? 8 : 16;
   const std::int64_t rows = tiling.rows(taps.shape);
-  tiling.block_rows = static_cast<int>(parts_in(rows, parts_in(rows, most_block_rows)));
+  tiling.block_rows = static_cast<int>(divide_up(rows, divide_up(rows, most_block_rows)));
   tiling.one_block = rows <= most_block_rows && tiling.columns(taps.shape) <= tiling.block_columns;
   tiling.resumes = !tiling.one_block && device.limits.loop_iterations != 0;
   while (tiling.strips > 1 &&
@@ -107,10 +106,10 @@ void launch(const Device& device, std::span<const Placed> inputs, const RawBuffe
   const Kernel kernel = library_kernel(
       device, "correlate", prelude_for(signal.dtype, tiling, wide, mends), {"correlate.wgsl"});
 
-  const std::int64_t tiles_across = parts_in(tiling.columns(shape), tiling.width);
-  const std::int64_t tiles = tiles_across * parts_in(tiling.rows(shape), tiling.height());
-  const std::int64_t blocks_across = parts_in(tiling.columns(taps.shape), tiling.block_columns);
-  const std::int64_t blocks = blocks_across * parts_in(tiling.rows(taps.shape), tiling.block_rows);
+  const std::int64_t tiles_across = divide_up(tiling.columns(shape), tiling.width);
+  const std::int64_t tiles = tiles_across * divide_up(tiling.rows(shape), tiling.height());
+  const std::int64_t blocks_across = divide_up(tiling.columns(taps.shape), tiling.block_columns);
+  const std::int64_t blocks = blocks_across * divide_up(tiling.rows(taps.shape), tiling.block_rows);
   std::int64_t at_once = blocks;
   if (const std::uint32_t limit = device.info().limits.loop_iterations; limit != 0) {
     const int iterations = 2 * tiling.block_columns * (tiling.block_rows + 2) * (tiling.run + 2);

@@ -7,6 +7,7 @@
 #include "array/choice/automatic.hpp"
 #include "array/schedule/schedule.hpp"
 #include "base/format.hpp"
+#include "base/rounding.hpp"
 #include "device/borrow.hpp"
 
 namespace weft::arrays {
@@ -68,8 +69,8 @@ Device device_or_default(const Program& program, const Device& preferred) {
 }
 
 RawBuffer allocate_for(const Storage& storage, const Device& device) {
-  const std::uint64_t runs = (storage.size_bytes() + run_bytes - 1) / run_bytes;
-  return device.allocate(runs * run_bytes, {.label = "array", .zeroed = false});
+  return device.allocate(round_up(storage.size_bytes(), run_bytes),
+                         {.label = "array", .zeroed = false});
 }
 
 void move_to(Storage& storage, const Device& device) {

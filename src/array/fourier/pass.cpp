@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "array/divide_up.hpp"
 #include "array/fourier/chirp.hpp"
 #include "array/fourier/lengths.hpp"
 #include "array/fourier/roots.hpp"
@@ -163,7 +164,7 @@ void run_pass(const Device& device, const Transform& transform, const Pass& pass
                                        {"chirp_spectrum", *table(&chirp.spectrum)}});
   }
   if (!transform.in_place) arguments.emplace_back("input", transform.source.buffer);
-  compiled.kernel.run({.groups = (lines.count - 1) / compiled.lines + 1}, arguments);
+  compiled.kernel.run({.groups = divide_up(lines.count, compiled.lines)}, arguments);
 }
 
 }  // namespace weft::arrays::fourier

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "array/divide_up.hpp"
 #include "array/graph/types.hpp"
 #include "array/product/pack.hpp"
 #include "array/product/source.hpp"
@@ -18,8 +19,6 @@ constexpr std::int64_t longest_span = 1 << 16;
 constexpr std::int64_t shortest_span = 256;
 constexpr int merge_group = 64;
 
-std::int64_t pieces(std::int64_t count, std::int64_t size) { return (count + size - 1) / size; }
-
 bool is_in_runs(const Factor& factor, std::int64_t depth, int run) {
   const auto whole = [&](std::int64_t count) { return count % run == 0; };
   return factor.aligned && whole(factor.offset) && std::ranges::all_of(factor.batch, whole) &&
@@ -32,15 +31,15 @@ std::int64_t span_of(const AdapterInfo& device, const Product& product, const Ti
                      std::int64_t tiles) {
   if (tiling.method == Method::workgroups) return product.depth;
   const std::int64_t wanted = tiles < device.compute_units ? 2 * device.compute_units / tiles : 1;
-  std::int64_t span = std::clamp(pieces(product.depth, wanted), shortest_span, longest_span);
+  std::int64_t span = std::clamp(divide_up(product.depth, wanted), shortest_span, longest_span);
   if (const std::int64_t iterations = device.limits.loop_iterations; iterations != 0) {
     span = std::min(span, iterations / 128);
-    if (pieces(product.depth, span) > iterations / 2) {
+    if (divide_up(product.depth, span) > iterations / 2) {
       fail(ErrorCode::limit_exceeded, "matmul: a depth of {} exceeds {}'s limit on loops",
            product.depth, device.id);
     }
   }
-  return pieces(span, tiling.depth) * tiling.depth;
+  return divide_up(span, tiling.depth) * tiling.depth;
 }
 
 void define_sizes(ProductDispatch& dispatch, const AdapterInfo& device, const Product& product,
@@ -84,7 +83,7 @@ void merge(const Device& device, const Product& product, std::int64_t spans,
   dispatch.define("GROUP", merge_group);
   dispatch.finish_with(epilogue);
   dispatch.add({product.results(), product.columns(), spans});
-  dispatch.run({"merge"}, pieces(product.results(), merge_group),
+  dispatch.run({"merge"}, divide_up(product.results(), merge_group),
                {{"partials", partials}, {"output", output}});
 }
 
@@ -95,10 +94,10 @@ void run_product_kernels(const Device& device, const Product& given, const Tilin
   const AdapterInfo& info = device.info();
   const DType type = given.arithmetic.type;
   const Product product = with_readable_factors(device, given, tiling);
-  const std::int64_t tiles = product.matrices() * pieces(product.rows(), tiling.rows) *
-                             pieces(product.columns(), tiling.columns);
+  const std::int64_t tiles = product.matrices() * divide_up(product.rows(), tiling.rows) *
+                             divide_up(product.columns(), tiling.columns);
   const std::int64_t span = span_of(info, product, tiling, tiles);
-  const std::int64_t spans = pieces(product.depth, span);
+  const std::int64_t spans = divide_up(product.depth, span);
   const RawBuffer sums = spans == 1
                              ? output
                              : device.allocate(spans * product.results() * size_of(wide_type(type)),

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "array/divide_up.hpp"
 #include "array/product/source.hpp"
 #include "base/rounding.hpp"
 
@@ -17,7 +18,7 @@ constexpr int lines_per_group = 16;
 Factor pack(const Device& device, const Product& product, const Factor& source, std::int64_t height,
             std::int64_t length, std::int64_t width) {
   const DType type = product.arithmetic.type;
-  const std::int64_t panels = (length + width - 1) / width;
+  const std::int64_t panels = divide_up(length, width);
   Shape distinct = product.batch;
   Factor packed{.count = source.count, .batch = Strides(distinct.size())};
   std::int64_t count = panels * height * width;
@@ -39,8 +40,8 @@ Factor pack(const Device& device, const Product& product, const Factor& source, 
   dispatch.add({length, height, width, panels});
   dispatch.add(distinct);
   dispatch.add(source);
-  const std::int64_t groups = count_of(distinct) * panels * ((width + group - 1) / group) *
-                              ((height + lines_per_group - 1) / lines_per_group);
+  const std::int64_t groups =
+      count_of(distinct) * panels * divide_up(width, group) * divide_up(height, lines_per_group);
   dispatch.run({"layout", "pack"}, groups, {{"source", source.buffer}, {"packed", packed.buffer}});
   return packed;
 }

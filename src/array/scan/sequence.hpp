@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "array/divide_up.hpp"
 #include "array/graph/primitive.hpp"
 #include "weft/kernel.hpp"
 
@@ -39,9 +40,6 @@ Placed dense_elements(const RawBuffer& buffer, DType dtype, std::int64_t count);
 
 /// Scratch memory with arbitrary contents, padded to whole runs and never empty.
 RawBuffer allocate_scratch(const Device& device, std::uint64_t bytes);
-
-/// The quotient of positive numbers, rounded up.
-constexpr std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 
 /// The type `Index` of a kernel.
 class IndexType {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "array/divide_up.hpp"
 #include "base/spill.hpp"
 
 namespace weft::arrays::streaming {
@@ -11,7 +12,7 @@ namespace weft::arrays::streaming {
 Shape Tiling::counts() const {
   Shape counts(shape.size());
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    counts[axis] = (shape[axis] - 1) / tile[axis] + 1;
+    counts[axis] = divide_up(shape[axis], tile[axis]);
   }
   return counts;
 }
