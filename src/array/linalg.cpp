@@ -12,6 +12,7 @@
 #include "array/product/product.hpp"
 #include "array/semiring/source.hpp"
 #include "weft/complex.hpp"
+#include "weft/manipulation.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -148,13 +149,6 @@ Array contract(std::string_view operation, const Array& a, const Array& b, std::
   return reshape(matmul(left, right), shape);
 }
 
-Array with_axis_last(const Array& x, int axis) {
-  std::vector<int> order(x.ndim());
-  std::iota(order.begin(), order.end(), 0);
-  std::rotate(order.begin() + axis, order.begin() + axis + 1, order.end());
-  return transpose(x, order);
-}
-
 }  // namespace
 
 Array matmul(const Array& a, const Array& b, const MatmulOptions& options) {
@@ -214,8 +208,8 @@ Array tensordot(const Array& a, const Array& b, const std::vector<int>& a_axes,
 }
 
 Array vecdot(const Array& a, const Array& b, int axis) {
-  const Array x = with_axis_last(a, checked_axis("vecdot", axis, view_of("vecdot", a).shape));
-  const Array y = with_axis_last(b, checked_axis("vecdot", axis, view_of("vecdot", b).shape));
+  const Array x = moveaxis(a, checked_axis("vecdot", axis, view_of("vecdot", a).shape), -1);
+  const Array y = moveaxis(b, checked_axis("vecdot", axis, view_of("vecdot", b).shape), -1);
   Shape shape = x.shape();
   if (shape.back() != y.shape().back() || !broadcast_with(shape, y.shape())) {
     fail(ErrorCode::invalid_argument, "vecdot: shapes {} and {} do not match for axis {}",

@@ -15,14 +15,12 @@ using namespace arrays;
 
 namespace {
 
-bool has_bit(std::uint64_t mask, std::size_t axis) { return (mask >> axis & 1) != 0; }
-
 // The axes that `mask` does not hold.
 Array without_axes(const View& view, std::uint64_t mask) {
   Shape shape;
   Walk walk{view.walk.offset};
   for (std::size_t axis = 0; axis < view.shape.size(); ++axis) {
-    if (has_bit(mask, axis)) continue;
+    if (has_axis(mask, axis)) continue;
     shape.push_back(view.shape[axis]);
     walk.strides.push_back(view.walk.strides[axis]);
   }
@@ -57,7 +55,7 @@ Array expand_dims(const Array& x, const Axes& axes) {
   const std::uint64_t added = axis_mask("expand_dims", places, shape);
   Walk walk{view.walk.offset, Strides(shape.size())};
   for (std::size_t axis = 0, old = 0; axis < shape.size(); ++axis) {
-    if (has_bit(added, axis)) continue;
+    if (has_axis(added, axis)) continue;
     shape[axis] = view.shape[old];
     walk.strides[axis] = view.walk.strides[old++];
   }
@@ -68,7 +66,7 @@ Array squeeze(const Array& x, const Axes& axes) {
   const View& view = view_of("squeeze", x);
   std::uint64_t dropped = axis_mask("squeeze", axes, view.shape);
   for (std::size_t axis = 0; axis < view.shape.size(); ++axis) {
-    if (!has_bit(dropped, axis) || view.shape[axis] == 1) continue;
+    if (!has_axis(dropped, axis) || view.shape[axis] == 1) continue;
     if (axes.list) {
       fail(ErrorCode::invalid_argument, "squeeze: axis {} of shape {} does not have length 1", axis,
            text_of(view.shape));
@@ -84,7 +82,7 @@ Array flip(const Array& x, const Axes& axes) {
   std::vector<Index> indices;
   indices.reserve(shape.size());
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    indices.emplace_back(Slice{.step = has_bit(flipped, axis) ? -1 : 1});
+    indices.emplace_back(Slice{.step = has_axis(flipped, axis) ? -1 : 1});
   }
   return x.subscript(indices);
 }
@@ -105,8 +103,8 @@ Array moveaxis(const Array& x, const Axes& sources, const Axes& destinations) {
   }
   int next = 0;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    if (has_bit(taken, axis)) continue;
-    while (has_bit(moved, next)) ++next;
+    if (has_axis(taken, axis)) continue;
+    while (has_axis(moved, next)) ++next;
     order[axis] = next++;
   }
   return transpose(x, order);

@@ -25,7 +25,7 @@ DType inexact_type(DType type) { return is_inexact(type) ? type : DType::f64; }
 std::int64_t count_along(const Shape& shape, std::uint64_t mask) {
   std::int64_t count = 1;
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    if ((mask >> axis & 1) != 0) count *= shape[axis];
+    if (has_axis(mask, axis)) count *= shape[axis];
   }
   return count;
 }
@@ -55,8 +55,7 @@ Array normalized(Fold fold, const Array& x, const Axes& axes) {
   // Where the axes are the last, and a row of them is short enough, one kernel does it all.
   Shape rows = shape;
   std::int64_t length = 1;
-  for (; !rows.empty() && ((mask >> (rows.size() - 1) & 1) != 0 || rows.back() == 1);
-       rows.pop_back()) {
+  for (; !rows.empty() && (has_axis(mask, rows.size() - 1) || rows.back() == 1); rows.pop_back()) {
     length *= rows.back();
   }
   if (length > 1 && length <= longest_softmax_row && length == count_along(shape, mask)) {

@@ -41,6 +41,9 @@ std::int64_t checked_count(std::string_view operation, const Shape& shape);
 /// `axis` as a number from 0, or an error about `operation`.
 int checked_axis(std::string_view operation, int axis, const Shape& shape);
 
+/// Whether `mask`, which has one bit for each axis, holds `axis`.
+inline bool has_axis(std::uint64_t mask, std::size_t axis) { return (mask >> axis & 1) != 0; }
+
 /// The strides of C order.
 Strides dense_strides(const Shape& shape);
 

@@ -45,7 +45,7 @@ Array reduce(std::string_view name, Fold fold, const Array& x, const ReduceOptio
   Shape shape;
   bool nothing = false;
   for (std::size_t axis = 0; axis < view.shape.size(); ++axis) {
-    const bool reduced = (mask >> axis & 1) != 0;
+    const bool reduced = has_axis(mask, axis);
     nothing = nothing || (reduced && view.shape[axis] == 0);
     if (!reduced || normalizes(fold)) {
       shape.push_back(view.shape[axis]);

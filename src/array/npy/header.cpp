@@ -8,6 +8,7 @@
 #include <set>
 #include <utility>
 
+#include "array/graph/geometry.hpp"
 #include "base/format.hpp"
 
 namespace weft::npy {
@@ -152,21 +153,13 @@ class DictionaryReader {
   Header header_;
 };
 
-std::string tuple_text(const Shape& shape) {
-  std::string items;
-  for (const std::int64_t length : shape) {
-    items += formatted("{}{}", items.empty() ? "" : ", ", length);
-  }
-  return formatted("({}{})", items, shape.size() == 1 ? "," : "");
-}
-
 /// The lengths of an empty array must multiply without overflow too, for its strides' sake.
 std::size_t bytes_of(const Header& header) {
   auto bytes = static_cast<std::int64_t>(size_of(header.dtype));
   for (const std::int64_t length : header.shape) {
     if (length > std::numeric_limits<std::int64_t>::max() / bytes) {
       fail(ErrorCode::io, "the size of its shape {} overflows the limit of 2^63 bytes",
-           tuple_text(header.shape));
+           arrays::text_of(header.shape));
     }
     bytes *= std::max<std::int64_t>(length, 1);
   }
@@ -206,7 +199,7 @@ Header read_header(std::string_view file, std::size_t size) {
   header.data_bytes = bytes_of(header);
   if (size - header.data_offset < header.data_bytes) {
     fail(ErrorCode::io, "it is truncated: {} of shape {} takes {} bytes, but it holds only {}",
-         name_of(header.dtype), tuple_text(header.shape), header.data_bytes,
+         name_of(header.dtype), arrays::text_of(header.shape), header.data_bytes,
          size - header.data_offset);
   }
   return header;
@@ -221,7 +214,7 @@ std::string write_header(DType dtype, const Shape& shape) {
   const auto code = std::ranges::find(type_codes, dtype, &decltype(type_codes)::value_type::second);
   std::string text =
       formatted("{{'descr': '{}{}', 'fortran_order': False, 'shape': {}, }}",
-                size_of(dtype) == 1 ? '|' : native_order, code->first, tuple_text(shape));
+                size_of(dtype) == 1 ? '|' : native_order, code->first, arrays::text_of(shape));
   if (!shape.empty()) text.append(first_length_digits - std::to_string(shape[0]).size(), ' ');
   text.append(alignment - (preamble + text.size() + 1) % alignment, ' ');
   text += '\n';

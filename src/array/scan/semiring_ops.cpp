@@ -42,7 +42,7 @@ Array reduce_custom(std::string_view name, const Array& x, const Semiring& semir
   AxisSplit split;
   std::vector<int> order, reduced, after;
   for (int axis = 0; axis < x.ndim(); ++axis) {
-    const bool goes = (mask >> axis & 1) != 0, is_inner = mask >> axis == 0;
+    const bool goes = has_axis(mask, axis), is_inner = mask >> axis == 0;
     (goes ? reduced : is_inner ? after : order).push_back(axis);
     (goes ? split.length : is_inner ? split.inner : split.outer) *= x.shape()[axis];
     if (!goes || options.keepdims) shape.push_back(goes ? 1 : x.shape()[axis]);

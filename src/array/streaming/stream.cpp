@@ -104,8 +104,6 @@ std::vector<std::size_t> first_axes(std::size_t count) {
   return axes;
 }
 
-bool has_axis(std::uint64_t mask, std::size_t axis) { return (mask >> axis & 1) != 0; }
-
 /// Turns places among a tile's reduced elements into places among all of them.
 void globalize(std::vector<std::byte>& places, const Box& box, const Shape& shape,
                std::uint64_t reduced) {

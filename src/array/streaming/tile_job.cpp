@@ -51,7 +51,7 @@ Patch TileJob::patch_of(const Leaf& leaf, const Box& box) const {
 
 Shape TileJob::result_extents(Shape extents) const {
   for (std::size_t axis = 0; axis < extents.size(); ++axis) {
-    if ((reduced_ >> axis & 1) != 0 && !normalizes(*products[0].fold)) extents[axis] = 1;
+    if (has_axis(reduced_, axis) && !normalizes(*products[0].fold)) extents[axis] = 1;
   }
   return extents;
 }

@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "array/divide_up.hpp"
+#include "array/graph/blocks.hpp"
 #include "base/spill.hpp"
 
 namespace weft::arrays::streaming {
@@ -30,16 +31,16 @@ Box Tiling::box(std::uint64_t index) const {
 
 Shape choose_tile(Shape shape, const std::vector<std::size_t>& order, std::uint64_t reduced,
                   const std::function<bool(const Shape&)>& fits) {
-  const auto is_reduced = [&](std::size_t axis) { return (reduced >> axis & 1) != 0; };
   const auto folded = [&] {
     std::int64_t count = 1;
     for (std::size_t axis = 0; axis < shape.size(); ++axis)
-      count *= is_reduced(axis) ? shape[axis] : 1;
+      count *= has_axis(reduced, axis) ? shape[axis] : 1;
     return count;
   };
   for (const std::int64_t least_folded : {256, 4}) {
     for (const std::size_t axis : order) {
-      while (shape[axis] > 1 && (!is_reduced(axis) || folded() > least_folded) && !fits(shape)) {
+      while (shape[axis] > 1 && (!has_axis(reduced, axis) || folded() > least_folded) &&
+             !fits(shape)) {
         shape[axis] = (shape[axis] + 1) / 2;
       }
     }
@@ -82,25 +83,14 @@ std::span<const std::byte> Patch::reach(const std::byte* elements) const {
 /// Calls `move(place, packed_place, bytes)`, all in bytes.
 template <class Move>
 void Patch::for_each_run(const std::byte* elements, const Move& move) const {
-  Shape outer = extents_;
-  std::int64_t run = size_;
-  if (!outer.empty() && strides_.back() == 1) {
-    run *= outer.back();
-    outer.pop_back();
-  }
-  const bool long_runs = run >= 64 << 10;
-  Shape index(outer.size());
-  std::int64_t position = first_;
-  for (std::int64_t done = 0, all = count() * size_; done < all; done += run) {
-    move(position * size_, done, run);
-    if (long_runs) forget_pages({elements + position * size_, static_cast<std::size_t>(run)});
-    for (std::size_t axis = outer.size(); axis-- > 0;) {
-      position += strides_[axis];
-      if (++index[axis] < outer[axis]) break;
-      position -= strides_[axis] * outer[axis];
-      index[axis] = 0;
-    }
-  }
+  std::int64_t done = 0;
+  bool long_runs = false;
+  for_each_block(extents_, {first_, strides_}, size_, [&](std::int64_t place, std::size_t bytes) {
+    move(place, done, static_cast<std::int64_t>(bytes));
+    done += static_cast<std::int64_t>(bytes);
+    long_runs = bytes >= 64 << 10;
+    if (long_runs) forget_pages({elements + place, bytes});
+  });
   // Pages that hold mostly other tiles' elements stay, or each tile would fault them in again.
   if (!long_runs && reach(elements).size() <= 16 * size_bytes()) forget_pages(reach(elements));
 }
