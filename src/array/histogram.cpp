@@ -42,12 +42,6 @@ Array tally(std::string_view name, const Array& bins, std::int64_t count, const 
   return totals;
 }
 
-double rounded_to(DType type, double value) {
-  if (type == DType::f16) return Half(value);
-  if (type == DType::bf16) return BFloat16(value);
-  return type == DType::f32 ? static_cast<float>(value) : value;
-}
-
 // As NumPy's: worked out in the data's type if the data gave the range, and otherwise in f64.
 std::vector<double> equal_edges(const Array& x, const HistogramOptions& options) {
   if (options.bins < 1 || options.bins > most_bins) {

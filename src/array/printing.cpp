@@ -38,15 +38,6 @@ double real_at(DType type, const std::byte* bytes) {
   }
 }
 
-double rounded_to(DType type, double value) {
-  switch (type) {
-    case DType::f16: return Half(value);
-    case DType::bf16: return BFloat16(value);
-    case DType::f32: return static_cast<float>(value);
-    default: return value;
-  }
-}
-
 /// From here up, a type's neighbouring values are too far apart for positional notation.
 double least_scientific(DType type, double for_f64) {
   return type == DType::f64 ? for_f64 : type == DType::f32 ? 1e6 : 1e3;

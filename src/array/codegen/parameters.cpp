@@ -7,6 +7,7 @@
 #include "array/graph/types.hpp"
 #include "base/format.hpp"
 #include "base/rounding.hpp"
+#include "weft/type_info.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -18,10 +19,8 @@ Number neutral(Fold fold, DType type) {
   if (fold == Fold::prod) return 1;
   const bool least = fold == Fold::min || fold == Fold::argmin;
   if (is_real(type)) return least ? infinity : -infinity;
-  const bool is_signed = kind_of(type) == Kind::signed_integer;
-  const std::uint64_t greatest = UINT64_MAX >> (64 - 8 * size_of(type) + (is_signed ? 1 : 0));
-  if (least) return greatest;
-  return is_signed ? static_cast<std::int64_t>(~greatest) : 0;
+  const IntegerInfo limits = iinfo(type);
+  return least ? Number(limits.max) : Number(limits.min);
 }
 
 }  // namespace

@@ -16,10 +16,7 @@ int value_bits(DType type) {
 
 std::uint64_t encode_real(Number number, DType type) {
   if (type == DType::f64) return std::bit_cast<std::uint64_t>(number.as_real());
-  auto value = static_cast<float>(number.as_real());
-  if (type == DType::f16) value = Half(number.as_real());
-  if (type == DType::bf16) value = BFloat16(number.as_real());
-  return std::bit_cast<std::uint32_t>(value);
+  return std::bit_cast<std::uint32_t>(static_cast<float>(rounded_to(type, number.as_real())));
 }
 
 [[noreturn]] void fail_to_fit(std::string_view operation, Number number, DType type) {
@@ -92,6 +89,12 @@ bool fits(Number number, DType type) {
   if (negative && kind_of(type) == Kind::unsigned_integer) return false;
   const std::uint64_t magnitude = negative ? ~number.as_unsigned() : number.as_unsigned();
   return static_cast<int>(std::bit_width(magnitude)) <= value_bits(type);
+}
+
+double rounded_to(DType type, double value) {
+  if (type == DType::f16) return Half(value);
+  if (type == DType::bf16) return BFloat16(value);
+  return type == DType::f32 ? static_cast<float>(value) : value;
 }
 
 std::uint64_t encode(std::string_view operation, Number number, DType type) {

@@ -45,6 +45,9 @@ DType promote_weak(DType type, Number number);
 /// False only if both are integers, and `type` cannot hold `number`.
 bool fits(Number number, DType type);
 
+/// The nearest value of a real `type`.
+double rounded_to(DType type, double value);
+
 /// `number`, converted to `type`, as the bits of `wide_type(type)` or of its real part. It is an
 /// error about `operation` if an integer type cannot hold it.
 std::uint64_t encode(std::string_view operation, Number number, DType type);
