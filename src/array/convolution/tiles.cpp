@@ -13,6 +13,7 @@
 #include "array/graph/primitive.hpp"
 #include "array/graph/types.hpp"
 #include "base/format.hpp"
+#include "device/selection.hpp"
 
 namespace weft::arrays::convolution {
 namespace {
@@ -45,7 +46,7 @@ Tiling tiling_for(const AdapterInfo& device, const Placed& signal, const Placed&
   constexpr int most_block_rows = 8;
   const auto size = static_cast<int>(size_of(signal.dtype));
   Tiling tiling{.flat = signal.shape[0] == 1 && taps.shape[0] == 1, .run = std::max(32 / size, 4)};
-  if (device.kind == DeviceKind::discrete_gpu || device.kind == DeviceKind::integrated_gpu) {
+  if (detail::is_gpu(device)) {
     tiling.width = tiling.flat ? 32 : 64;
     tiling.strips = tiling.flat ? 4 : 2;
     tiling.run = 64 / size;

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "array/graph/lock.hpp"
+#include "device/selection.hpp"
 
 namespace weft::arrays::fourier {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 std::optional<Tuning> forced;  // Guarded by `lock_graph`.
 
 Tuning preferred(const AdapterInfo& device, DType precision) {
-  if (device.kind != DeviceKind::discrete_gpu && device.kind != DeviceKind::integrated_gpu) {
+  if (!detail::is_gpu(device)) {
     const int lanes = std::clamp(static_cast<int>(device.subgroup_size), 8, 16);
     return {.radix = 8,
             .prime = 13,

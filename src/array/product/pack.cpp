@@ -7,6 +7,7 @@
 #include "array/divide_up.hpp"
 #include "array/product/source.hpp"
 #include "base/rounding.hpp"
+#include "device/selection.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -31,9 +32,7 @@ Factor pack(const Device& device, const Product& product, const Factor& source, 
       device.allocate(count * size_of(type), {.label = "packed factor", .zeroed = false});
 
   const AdapterInfo& info = device.info();
-  const bool is_gpu =
-      info.kind == DeviceKind::discrete_gpu || info.kind == DeviceKind::integrated_gpu;
-  const int group = is_gpu ? 64 : static_cast<int>(info.subgroup_size);
+  const int group = detail::is_gpu(info) ? 64 : static_cast<int>(info.subgroup_size);
   ProductDispatch dispatch(device, product, std::max(count, extent_of(source, type)));
   dispatch.define("GROUP", group);
   dispatch.define("LINES", lines_per_group);
