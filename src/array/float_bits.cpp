@@ -3,7 +3,7 @@
 #include "array/graph/definitions.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
-#include "base/misuse.hpp"
+#include "base/format.hpp"
 #include "weft/ops.hpp"
 
 namespace weft {
@@ -14,9 +14,7 @@ namespace {
 
 Array on_bits(std::string_view name, Operands operands) {
   const DType type = real_type(common_type(name, operands));
-  if (is_complex(type)) {
-    fail(Misuse::type, "{}: not defined for type {}", name, name_of(type));
-  }
+  refuse_complex(name, type);
   const std::string prelude =
       formatted("{}alias Real = {};\nalias Bits = u{};\n",
                 type == DType::f16 ? "enable f16;\n" : "", name_of(type), 8 * size_of(type));

@@ -8,7 +8,7 @@
 #include "array/evaluation/write.hpp"
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
-#include "base/misuse.hpp"
+#include "base/format.hpp"
 #include "weft/searching.hpp"
 #include "weft/sort.hpp"
 #include "weft/statistics.hpp"
@@ -101,9 +101,7 @@ void require_edges(const Array& edges) {
 }  // namespace
 
 Histogram histogram(const Array& x, const HistogramOptions& options) {
-  if (is_complex(view_of("histogram", x).storage->dtype)) {
-    fail(Misuse::type, "histogram: not defined for type {}", name_of(x.dtype()));
-  }
+  refuse_complex("histogram", view_of("histogram", x).storage->dtype);
   Array edges = options.edges, bins;
   if (edges.valid()) {
     require_edges(edges);

@@ -9,7 +9,7 @@
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
 #include "array/schedule/schedule.hpp"
-#include "base/misuse.hpp"
+#include "base/format.hpp"
 #include "weft/complex.hpp"
 #include "weft/manipulation.hpp"
 
@@ -47,9 +47,7 @@ Array normalized(Fold fold, const Array& x, const Axes& axes) {
   const Shape& shape = view_of(name, x).shape;
   const std::uint64_t mask = axis_mask(name, axes, shape);
   const DType type = inexact_type(x.dtype());
-  if (is_complex(type)) {
-    fail(Misuse::type, "{}: not defined for type {}", name, name_of(type));
-  }
+  refuse_complex(name, type);
   if (x.size() == 0) return zeros(shape, type);
 
   // Where the axes are the last, and a row of them is short enough, one kernel does it all.

@@ -205,6 +205,8 @@ def test_threads_share_arrays():
         ("weft.sin(object())", TypeError, "object"),
         ("(a * 0.5) << 1", TypeError, "f64"),
         ("bool(a)", ValueError, "not one number"),
+        ("weft.cumulative_max(a[0] * 1j)", TypeError, "c128"),
+        ("weft.searchsorted(a[0] * 1j, 1)", TypeError, "c128"),
         ("len(a[0, 0])", TypeError, "no length"),
         ("hash(a)", TypeError, "unhashable"),
         ("weft.asarray([[1], [2, 3]])", ValueError, "differ in length"),

@@ -5,7 +5,7 @@
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
-#include "base/misuse.hpp"
+#include "base/format.hpp"
 
 namespace weft::arrays {
 
@@ -38,9 +38,8 @@ Array reduce(std::string_view name, Fold fold, const Array& x, const ReduceOptio
   const View& view = view_of(name, x);
   const std::uint64_t mask = axis_mask(name, options.axis, view.shape);
   const DType type = folded_type(fold, view.storage->dtype);
-  if (is_complex(view.storage->dtype) && fold != Fold::sum && fold != Fold::mean &&
-      fold != Fold::prod) {
-    fail(Misuse::type, "{}: not defined for type {}", name, name_of(view.storage->dtype));
+  if (fold != Fold::sum && fold != Fold::mean && fold != Fold::prod) {
+    refuse_complex(name, view.storage->dtype);
   }
   Shape shape;
   bool nothing = false;

@@ -43,6 +43,10 @@ Kind kind_of(DType type) {
   }
 }
 
+void refuse_complex(std::string_view operation, DType type) {
+  if (is_complex(type)) fail(Misuse::type, "{}: not defined for type {}", operation, name_of(type));
+}
+
 DType part_type(DType type) {
   return type == DType::c64 ? DType::f32 : type == DType::c128 ? DType::f64 : type;
 }

@@ -18,6 +18,9 @@ inline bool is_complex(DType type) { return kind_of(type) == Kind::complex; }
 inline bool is_inexact(DType type) { return kind_of(type) >= Kind::real; }
 inline bool is_integer(DType type) { return type != DType::boolean && !is_inexact(type); }
 
+/// An error about `operation` if `type` is complex.
+void refuse_complex(std::string_view operation, DType type);
+
 /// The type of each part of a complex number; any other type itself.
 DType part_type(DType type);
 

@@ -118,11 +118,6 @@ std::string term_function(std::string_view name, DType type) {
                    type == DType::boolean ? " != 0" : "");
 }
 
-void refuse_complex(std::string_view operation, DType type) {
-  if (!is_complex(type)) return;
-  fail(ErrorCode::invalid_argument, "{}: not defined for type {}", operation, name_of(type));
-}
-
 void require_winners(std::string_view operation, const Semiring& semiring) {
   const Semiring::Kind kind = semiring.kind();
   if (kind == Semiring::Kind::tropical || kind == Semiring::Kind::max_plus) return;

@@ -59,9 +59,6 @@ class Monoid {
 /// WGSL for the function `name`, which converts an element of `type` in memory to a `Term`.
 std::string term_function(std::string_view name, DType type);
 
-/// An error about `operation` if `type` is complex.
-void refuse_complex(std::string_view operation, DType type);
-
 /// An error about `operation` unless the sum of `semiring` is always one of its terms.
 void require_winners(std::string_view operation, const Semiring& semiring);
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "array/graph/elementwise.hpp"
+#include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
 #include "array/scan/index_lists.hpp"
 #include "array/scan/launch_segments.hpp"
