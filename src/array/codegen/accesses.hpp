@@ -9,7 +9,8 @@
 
 namespace weft::arrays {
 
-/// `unravel_major` and `unravel_minor`, which turn a flat index into one for each axis.
+/// `unravel_major` and `unravel_minor`, which turn a flat index into one for each axis; and, if a
+/// run can cross the end of an axis, `next_minor`.
 std::string unravel_functions(const KernelForm& form);
 
 /// The inputs' bindings; `Inputs`, which holds one run of each; `fetch(major, run)`, which loads
@@ -25,7 +26,7 @@ std::string update_function(Function function, DType type);
 /// The WGSL for `value`, which is in the register of `from`, as `to` is in memory.
 std::string stored(std::string_view value, DType from, DType to);
 
-/// The output's binding, and `store(run, values)`; with rows, `store(major, run, values)`.
+/// The output's binding, and `store(major, run, values)`.
 std::string store_function(const KernelForm& form, const PortForm& output);
 
 /// The bindings of the output and of the partial states, and `deliver(major, minor, slot, state)`,
