@@ -35,8 +35,8 @@ void JobWatch::finish(const JobSummary& summary) {
 
 void JobWatch::show(const Progress& progress) {
   const auto now = std::chrono::steady_clock::now();
-  if (!progress.total || (drawn_ && now - *drawn_ < std::chrono::milliseconds(100)) ||
-      !errors_go_to_terminal()) {
+  if (progress.total.value_or(0) == 0 ||
+      (drawn_ && now - *drawn_ < std::chrono::milliseconds(100)) || !errors_go_to_terminal()) {
     return;
   }
   constexpr std::size_t width = 40;

@@ -100,6 +100,9 @@ void embed(const EmbedOptions& options) {
       (options.rule && same_file(*options.rule, options.file))) {
     throw UsageError(formatted("an output would replace the source '{}'", options.file));
   }
+  if (options.rule && same_file(*options.rule, options.output)) {
+    throw UsageError(formatted("-o and --depfile both name '{}'", options.output));
+  }
   const KernelFile file(options.file, options.defines);
   file.require_not_imported(options.output);
   file.require_not_imported(options.rule.value_or(""));

@@ -1,5 +1,6 @@
 // The functions of weft/searching.hpp that sort first.
 
+#include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
 #include "weft/indexing.hpp"
 #include "weft/manipulation.hpp"
@@ -36,6 +37,7 @@ Array starts_run(const Array& sorted, bool equal_nan) {
 Array isin(const Array& x, const Array& set) {
   const Shape& shape = view_of("isin", x).shape;
   const Array sorted = sort(flattened("isin", set));
+  for (const DType type : {x.dtype(), set.dtype()}) refuse_complex("isin", type);
   if (sorted.size() == 0) return zeros(shape, DType::boolean);
   return at(sorted, searchsorted(sorted, x)) == x;
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/ir/collectives.hpp"
 #include "compiler/ir/subgroup_size.hpp"
+#include "compiler/ir/tiles.hpp"
 #include "compiler/reflect.hpp"
 #include "compiler/sources.hpp"
 #include "device/features.hpp"
@@ -46,9 +47,8 @@ bool depends_on_device(const ir::Module& module, const Reflection& kernel,
                  ir::required_subgroup_size(module).has_value() ||
                  (is_vulkan && (kernel.features.atomic_f32 || kernel.features.atomic_f64));
   ir::walk(module, [&](const ir::Node& node) {
-    const bool is_tile = node.op >= ir::Op::subgroup_matrix_load && node.op <= ir::Op::copy_wait;
     depends |= node.op == ir::Op::print || node.op == ir::Op::assert_ ||
-               (is_tile && !target.starts_with("sm_")) ||
+               (ir::is_tile_op(node.op) && !target.starts_with("sm_")) ||
                (is_vulkan && ir::is_workgroup_collective(node.op));
   });
   return depends;

@@ -252,6 +252,12 @@ def test_cuda_is_checked_without_a_device(weft: Weft) -> None:
     assert "only on cuda" in weft.refusal("run", "k.cu", "--groups", "1", "--device", "cpu")
 
 
+def test_embed_refuses_one_file_for_both_outputs(weft: Weft) -> None:
+    words = ["embed", weft.write("k.zsl", ZSL), "-o", "k.hpp", "--depfile", "./k.hpp"]
+    assert "both name" in weft.refusal(*words, status=2)
+    assert "k.hpp" not in weft.files()
+
+
 def test_embed_leaves_a_header_alone_unless_it_has_a_new_one(weft: Weft) -> None:
     embed = ["embed", weft.write("k.zsl", ZSL), "-o", "k.hpp"]
     weft(*embed)

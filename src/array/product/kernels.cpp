@@ -119,8 +119,10 @@ void run_product_kernels(const Device& device, const Product& given, const Tilin
   std::vector<std::string> unchecked{"left", "right", "output"};
   if (tiling.method != Method::panels) unchecked.emplace_back("slices");
   if (tiling.method == Method::subgroups) unchecked.emplace_back("finished");
-  if (tiling.method == Method::workgroups)
-    groups = std::min<std::int64_t>(groups, info.compute_units);
+  // The fewest that end as soon. They stay in step, and so share more of what they read.
+  if (tiling.method == Method::workgroups) {
+    groups = divide_up(groups, divide_up(groups, info.compute_units));
+  }
   const auto in_runs = [&](const Factor& factor) {
     const int run = tiling.run(type);
     return factor.buffer.slice_bytes(0, extent_of(factor, type) / run * run * size_of(type));

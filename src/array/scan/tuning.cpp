@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "array/graph/storage.hpp"
+#include "device/selection.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -18,7 +19,7 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
   ScanTuning tuning;
   auto most = static_cast<int>(std::bit_floor(device.limits.workgroup_invocations));
   const int device_most = most;
-  if (device.kind != DeviceKind::discrete_gpu && device.kind != DeviceKind::integrated_gpu) {
+  if (!detail::is_gpu(device)) {
     // On a processor, idle lanes and barriers cost as much as work does, and each thread starts on
     // a stretch of workgroups of its own.
     most = std::min(most, 64);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "array/divide_up.hpp"
 #include "array/schedule/schedule.hpp"
 
 namespace weft::arrays {
@@ -13,8 +14,6 @@ namespace weft::arrays {
 inline constexpr std::int64_t most_tile_elements = 32;
 /// Lanes whose runs together fill a line of the cache.
 inline constexpr std::int64_t line_lanes = 8;
-
-inline std::int64_t divide_up(std::int64_t a, std::int64_t b) { return (a + b - 1) / b; }
 
 /// The least power of two that is at least `count`.
 inline std::int64_t power_above(std::int64_t count) {

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "array/graph/storage.hpp"
+#include "device/selection.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -15,7 +16,7 @@ std::optional<Tuning> forced;  // Guarded by `lock_graph`.
 Tuning tuning_for(const AdapterInfo& device) {
   const auto lock = lock_graph();
   if (forced) return *forced;
-  if (device.kind == DeviceKind::discrete_gpu || device.kind == DeviceKind::integrated_gpu) {
+  if (detail::is_gpu(device)) {
     Tuning tuning;
     const int most = static_cast<int>(std::bit_floor(device.limits.workgroup_invocations));
     tuning.map_group = std::min(tuning.map_group, most);

@@ -5,7 +5,6 @@
 #include "array/graph/elementwise.hpp"
 #include "array/graph/types.hpp"
 #include "array/graph/view.hpp"
-#include "array/scan/monoid.hpp"
 #include "array/sort/launch.hpp"
 #include "weft/complex.hpp"
 #include "weft/indexing.hpp"
@@ -76,8 +75,7 @@ Array searchsorted(const Array& sorted, const Operand& values, Side side) {
   refuse_complex(name, view_of(name, wanted).storage->dtype);
   if (sorted.size() == 0) return constant(name, wanted.shape(), 0, DType::i64);
   const DType type = promote_types(sorted.dtype(), wanted.dtype());
-  const auto converted = [&](const Array& x) { return x.dtype() == type ? x : astype(x, type); };
-  const Array inputs[] = {converted(sorted), converted(wanted)};
+  const Array inputs[] = {as_type(sorted, type), as_type(wanted, type)};
   return make_primitive(
       name, DType::i64, wanted.shape(), inputs,
       [side](const Device& device, std::span<const Placed> placed, const RawBuffer& output) {

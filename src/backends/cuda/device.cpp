@@ -37,7 +37,11 @@ std::optional<hal::Allocation> Device::allocate(Memory memory, std::uint64_t siz
                             : api.host_allocate(&host, size, host_portable_and_mapped);
   if (result == error_out_of_memory) return std::nullopt;
   api.check(result, "allocate memory");
-  if (host != nullptr) api.check(api.host_address(&address, host, 0), "map host memory");
+  if (host != nullptr) {
+    const Result mapped = api.host_address(&address, host, 0);
+    if (mapped != success) api.host_free(host);
+    api.check(mapped, "map host memory");
+  }
   return hal::Allocation{
       .handle = address, .address = address, .host = static_cast<std::byte*>(host), .size = size};
 }

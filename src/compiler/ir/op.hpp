@@ -154,6 +154,9 @@ enum class BuiltinValue : std::uint8_t {
 
 /// The family of `op`.
 Family family_of(Op op);
+/// Whether `op` is one of the six comparisons.
+constexpr bool is_comparison(Op op) { return op >= Op::equal && op <= Op::greater_equal; }
+
 /// Whether `op` leaves its block.
 constexpr bool is_jump(Op op) {
   return op == Op::break_ || op == Op::continue_ || op == Op::return_;

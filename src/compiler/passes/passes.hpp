@@ -51,4 +51,8 @@ void share_values(ir::Module& module);
 /// Removes instructions that have no effect and whose results are not used.
 void remove_dead_code(ir::Module& module);
 
+/// Makes an fma of each sum with a product that nothing else uses. Telling a driver not to
+/// reassociate also tells it not to fuse, which would halve the speed of arithmetic.
+void fuse_products(ir::Module& module);
+
 }  // namespace weft::passes

@@ -30,7 +30,7 @@ struct Task {
 }
 
 // Tasks go down bands of this many tiles, so that those which run together share their factors.
-const BAND = select(8, 16, TILE_COLUMNS > TILE_ROWS);
+const BAND = 8;
 
 fn task_of(number: Index) -> Task {
   let down = (params.rows + TILE_ROWS - 1) / TILE_ROWS;

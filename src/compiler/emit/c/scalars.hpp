@@ -37,11 +37,6 @@ class ScalarSyntax {
   std::string integer_operation(ir::Op op, ir::Scalar scalar, Operands operands) const;
 };
 
-/// Whether `op` is one of the six comparisons.
-constexpr bool is_comparison(ir::Op op) {
-  return op >= ir::Op::equal && op <= ir::Op::greater_equal;
-}
-
 /// Whether C has an operator for `op` on `scalar`.
 bool has_operator(ir::Op op, ir::Scalar scalar);
 

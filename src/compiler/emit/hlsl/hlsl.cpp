@@ -4,11 +4,11 @@
 #include "compiler/emit/c/prelude.hpp"
 #include "compiler/emit/hlsl/printer.hpp"
 #include "compiler/emit/hlsl/scalars.hpp"
-#include "compiler/emit/spirv/legalize.hpp"
 #include "compiler/math/portable_math.hpp"
 #include "compiler/passes/emulate_subgroups.hpp"
 #include "compiler/passes/legalize.hpp"
 #include "compiler/passes/lower.hpp"
+#include "compiler/passes/passes.hpp"
 
 namespace weft::emit {
 namespace {
@@ -55,7 +55,7 @@ HlslSource hlsl(Module& module, const HlslOptions& options) {
   fence_votes(module, std::span(module.globals).subspan(own_globals));
   require_expressible(module);
   widen_halves(module);
-  if (!options.fast_math && !options.is_software) spirv::fuse_products(module);
+  if (!options.fast_math && !options.is_software) passes::fuse_products(module);
 
   const std::size_t own_functions = module.functions.size();
   const bool is_accurate = options.root_descriptors && !options.fast_math;

@@ -19,11 +19,6 @@ enum class Rounding : std::uint8_t {
   fast,   ///< Quotients and roots may be approximate, too.
 };
 
-/// Whether `op` gives a boolean, whatever its operands are.
-constexpr bool is_comparison(ir::Op op) {
-  return op >= ir::Op::equal && op <= ir::Op::greater_equal;
-}
-
 /// A component-wise operation whose first operand has the type `scalar`. The math library's
 /// functions are not among them.
 Operand compute(Code& code, ir::Op op, ir::Scalar scalar, std::span<const Operand> in,

@@ -11,8 +11,4 @@ using passes::legalize;
 /// lies above it in its register too. Counting with the top bit set prevents that. Runs last.
 void keep_bit_counts_wide(ir::Module& module);
 
-/// Makes an fma of each sum with a product that nothing else uses. Telling a driver not to
-/// reassociate also tells it not to fuse, which would halve the speed of arithmetic.
-void fuse_products(ir::Module& module);
-
 }  // namespace weft::spirv

@@ -8,6 +8,7 @@
 #include "compiler/ir/validate.hpp"
 #include "compiler/math/portable_math.hpp"
 #include "compiler/passes/lower.hpp"
+#include "compiler/passes/passes.hpp"
 
 namespace weft::emit {
 namespace {
@@ -35,7 +36,7 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
                          .tiles = options.tiles});
   legalize(module);
   if (!options.fast_math) {
-    options.is_llvmpipe ? emulate_fma(module) : fuse_products(module);
+    options.is_llvmpipe ? emulate_fma(module) : passes::fuse_products(module);
     if (options.approximates_division) refine_quotients_and_roots(module);
   }
   link_math(module, options);

@@ -88,7 +88,7 @@ Value converted(Context& context, const Value& value, const Type* to, std::strin
   const Type* from = value.type();
   if (converts(context, from, to)) return cast(context, value, to->scalar);
   const bool can_cast = (from->is_scalar() || from->is_vector()) && from->kind == to->kind &&
-                        from->count == to->count;
+                        from->count == to->count && !ir::is_abstract(to->scalar);
   const bool needs_address = to->is_pointer() && to->element == from;
   context.fail(value.location, "{}{} must be {}, not {}{}", role,
                name.empty() ? "" : formatted(" '{}'", name), shown(to), shown(from),
