@@ -11,7 +11,7 @@ struct RawDevice {
   vulkan::Context context;
   vulkan::Allocator allocator{context};
   vulkan::CommandPool pool{context, allocator};
-  vulkan::Stream stream{pool, context.queues.front()};
+  vulkan::Stream stream{pool, vulkan::Family::compute, context.compute_queue};
 };
 
 /// Times the work of sprites.hpp, and prints its line.

@@ -84,7 +84,7 @@ class ScansOnDevice : public ArraysOnDevice {
     arrays::set_scan_tuning(std::nullopt);
     arrays::ScanTuning tuning = arrays::scan_tuning_for(device.info());
     const int group = 2 * static_cast<int>(device.info().subgroup_size);
-    tuning.scan_group = tuning.segment_group = tuning.sort_group = group;
+    tuning.scan_group = tuning.segment_group = tuning.sort_group = tuning.argsort_group = group;
     tuning.scan_bytes = tuning.segment_bytes = 16;
     tuning.sort_items = tuning.argsort_items = 2;
     tuning.few_spans = 8;

@@ -33,7 +33,7 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
   } else if (device.backend == Backend::vulkan) {
     // With a fifth strip, a scan on NVIDIA's driver takes twice as long.
     tuning.most_strips = 4;
-    tuning.scan_group = 512;
+    tuning.scan_group = tuning.argsort_group = 512;
   }
   if (device.kind == DeviceKind::software) {
     // A software driver takes seconds to compile the unrolled loops over a large tile.
@@ -44,8 +44,9 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
   }
   // Each subgroup of a sort has counters of its own.
   tuning.sort_group = std::min(tuning.sort_group, 8 * static_cast<int>(device.subgroup_size));
-  for (int* group :
-       {&tuning.plain_group, &tuning.scan_group, &tuning.segment_group, &tuning.sort_group}) {
+  tuning.argsort_group = std::min(tuning.argsort_group, 2 * tuning.sort_group);
+  for (int* group : {&tuning.plain_group, &tuning.scan_group, &tuning.segment_group,
+                     &tuning.sort_group, &tuning.argsort_group}) {
     *group = std::max(std::min(*group, most), static_cast<int>(device.subgroup_size));
   }
   tuning.short_group = std::min(tuning.short_group, device_most);

@@ -26,9 +26,10 @@ struct ScanTuning {
   int segment_bytes = 64;   ///< Of the values that each of them has in a tile; a power of two.
   int segment_groups_per_unit = 24;
 
-  int sort_group = 256;    ///< Invocations in a workgroup of a radix sort.
-  int sort_items = 20;     ///< The most keys that each of them has in a tile.
-  int argsort_items = 16;  ///< The same with indices.
+  int sort_group = 256;     ///< Invocations in a workgroup of a radix sort.
+  int argsort_group = 256;  ///< The same with indices, if workgroup memory has room.
+  int sort_items = 20;      ///< The most keys that each of them has in a tile.
+  int argsort_items = 16;   ///< The same with indices.
   int sort_groups_per_unit = 16;
   int sort_span_bytes = 1 << 15;  ///< Of a long row's elements, that one workgroup takes.
   int least_sort_span = 4096;     ///< Elements whose counts then take a byte for every four.

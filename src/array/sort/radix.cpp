@@ -36,12 +36,15 @@ void RadixPasses::choose_tile(const ScanTuning& tuning) {
   group_ = tuning.sort_group;
   const std::int64_t staged = element_bytes() + std::max(4 - static_cast<int>(key_bytes_), 0);
   // The items that fit in workgroup memory, beside the counters.
-  const auto bytes = static_cast<std::int64_t>(info.limits.workgroup_bytes);
-  const std::int64_t room = (bytes - (4 * group_ / width + 9) * radix) / (group_ * staged);
+  const auto room = [&](std::int64_t group) {
+    const auto bytes = static_cast<std::int64_t>(info.limits.workgroup_bytes);
+    return (bytes - (4 * group / width + 9) * radix) / (group * staged);
+  };
   // Larger elements go fewer to a tile, so that as many workgroups run at once.
   const std::int64_t wanted =
       (carries_ ? tuning.argsort_items : tuning.sort_items) * 8 / std::max<std::int64_t>(staged, 8);
-  items_ = static_cast<int>(std::max<std::int64_t>(std::min(room, wanted), 1));
+  if (carries_ && room(tuning.argsort_group) >= wanted) group_ = tuning.argsort_group;
+  items_ = static_cast<int>(std::max<std::int64_t>(std::min(room(group_), wanted), 1));
   const auto is_half_empty = [&] { return 2 * split_.length <= std::int64_t{group_} * items_; };
   while (group_ > std::max(width, 64) && is_half_empty()) group_ /= 2;
   while (items_ >= 8 && is_half_empty()) items_ /= 2;

@@ -32,7 +32,9 @@ struct Adapter {
   bool has_swapchains = false;
 
   std::uint32_t queue_family = 0;
-  VkQueueFamilyProperties queues{};
+  /// Where work runs until it needs `queue_family`, which this may also be.
+  std::uint32_t compute_family = 0;
+  VkQueueFamilyProperties queues{};  ///< Of `queue_family`.
   double tick_nanoseconds = 0;
 
   VkPhysicalDeviceMemoryProperties memory{};
