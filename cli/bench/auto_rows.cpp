@@ -83,7 +83,8 @@ std::vector<Row> auto_rows(const Sizes& sizes) {
       if (std::cmp_greater(count, sizes.elements())) break;
       rows.push_back({.name = formatted("auto {} 10^{}", work.name, digits),
                       .target = {.rivals = {on_cpu, on_gpu}, .speed = 1 / 1.2},
-                      .measure = [=](Workload& all) { return measure(all, work, count); }});
+                      .measure = [=](Workload& all) { return measure(all, work, count); },
+                      .times_cpu = true});
     }
   };
   add({"sum of the chain", chain_sum}, 8);

@@ -17,6 +17,7 @@
 #include "cli/bench/signal_rows.hpp"
 #include "cli/bench/timing.hpp"
 #include "cli/bench/workload.hpp"
+#include "device/automatic.hpp"
 
 namespace weft::cli {
 namespace {
@@ -80,6 +81,10 @@ std::vector<Result> chosen_rows(const AdapterInfo& device, const Sizes& sizes,
   for (const Row& row : rows_for(device, sizes)) {
     names += "\n  " + row.name;
     if (row.name.find(filter) == std::string::npos) continue;
+    if (row.times_cpu && !detail::cpu_is_compiled()) {
+      tell(formatted("{}: left out, as the CPU would interpret it for minutes", row.name));
+      continue;
+    }
     chosen.push_back({row});
     with_copy |= judged && row.target.share_of_copy != 0;
   }

@@ -283,7 +283,8 @@ std::vector<Row> job_rows(Backend backend) {
                   .measure = on_device(measure_map)});
   rows.push_back({.name = "job on the GPU and the CPU",
                   .target = {.rivals = {summed}, .speed = 0.85},
-                  .measure = on_device(measure_two_devices)});
+                  .measure = on_device(measure_two_devices),
+                  .times_cpu = true});
   rows.push_back({.name = "job with telemetry",
                   .target = {.rivals = {silent}, .speed = 0.99},
                   .measure = on_device(measure_telemetry)});

@@ -43,6 +43,7 @@ struct Row {
   Target target;
   /// Throws if the result is wrong.
   std::function<Measurement(Workload&)> measure;
+  bool times_cpu = false;  ///< Whether it also gives the `cpu` device work of a GPU's size.
 };
 
 /// The sizes of the work, which are powers of two but for `dispatches`.

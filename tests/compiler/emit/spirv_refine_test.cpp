@@ -6,10 +6,10 @@
 #include <limits>
 #include <random>
 
-#include "compiler/emit/spirv/legalize.hpp"
 #include "compiler/emit/spirv/refine.hpp"
 #include "compiler/ir/term.hpp"
 #include "compiler/passes/lower.hpp"
+#include "compiler/passes/passes.hpp"
 #include "compiler/passes/rewrite.hpp"
 #include "compiler/wgsl/front_end.hpp"
 #include "interpreter/interpreter.hpp"
@@ -88,7 +88,7 @@ TEST(SpirvFusion, KeepsSignsAndFusesOnlyProductsThatNothingElseUses) {
       a = array(a[0] * a[0] - 1, 1 - a[0] * a[0], shared_product - 1, shared_product);
     })"});
   passes::lower(*module, {});
-  fuse_products(*module);
+  passes::fuse_products(*module);
   std::array<float, 4> values{1 + 0x1p-12F};
   const std::span<std::byte> bindings[] = {std::as_writable_bytes(std::span(values))};
   interpreter::Program(std::move(module)).run(bindings, {1, 1, 1});
