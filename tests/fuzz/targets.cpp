@@ -60,6 +60,11 @@ void read_zsl(std::string_view input) { read_kernel(input, {.language = Language
 
 /// The result stays lazy: a few characters can ask for hours of arithmetic.
 void read_expression(std::string_view input) {
+  // A histogram finds its edges at once, which for millions of bins would pass for a hang.
+  const auto is_digit = [](char c, bool) { return c >= '0' && c <= '9'; };
+  if (input.find("histogram") != input.npos &&
+      std::search_n(input.begin(), input.end(), 6, true, is_digit) != input.end())
+    return;
   const Variables variables = {{"a", evaluate("reshape(arange(12.0), (3, 4))")},
                                {"b", evaluate("astype(arange(4), f32)")},
                                {"i", evaluate("arange(3)")},

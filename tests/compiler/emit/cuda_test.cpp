@@ -60,11 +60,30 @@ TEST(CudaEmitter, KeepsAFileNameFromBecomingCode) {
 }
 
 TEST(CudaEmitter, ShapesParametersAsAsked) {
-  EXPECT_THAT(emitted(damp).text, HasSubstr("main_(f32* __restrict__ signal_, u32 signal_length, "
-                                            "__grid_constant__ const f32 rate_)"));
+  EXPECT_THAT(emitted(damp).text,
+              HasSubstr("main_(f32* __restrict__ signal_, u32 signal_length, const f32 rate_)"));
+  EXPECT_THAT(emitted("var<uniform> table: array<vec4f, 4>; var<storage, read_write> x: vec4f;"
+                      "@compute @workgroup_size(1) fn main() { x = table[u32(x.x)]; }")
+                  .text,
+              HasSubstr("__grid_constant__"));
   EXPECT_THAT(
       emitted(damp, {.long_arrays = true, .aliased = true, .in_buffer = {false, true}}).text,
       HasSubstr("main_(f32* signal_, u64 signal_length, const f32* rate_)"));
+}
+
+TEST(CudaEmitter, FlushesSubnormalsOnlyInRootsThatCannotMeetOne) {
+  const auto flushes = [](const std::string& argument) {
+    return emitted(
+               "var<storage, read_write> x: f32;"
+               "@compute @workgroup_size(1) fn main() { x = inverseSqrt(" +
+               argument + "); }")
+               .text.find(".ftz") != std::string::npos;
+  };
+  EXPECT_TRUE(flushes("x * x + 0.01"));
+  EXPECT_TRUE(flushes("-1 + x"));
+  for (const char* argument : {"x", "x + x", "x * 0.01", "x + 0.0", "x * x + 1e-30"}) {
+    EXPECT_FALSE(flushes(argument)) << argument;
+  }
 }
 
 TEST(CudaEmitter, AsksForDynamicMemoryOnlyPastTheStaticLimit) {
