@@ -11,7 +11,7 @@ struct RawDevice {
   vulkan::Context context;
   vulkan::Allocator allocator{context};
   vulkan::CommandPool pool{context, allocator};
-  vulkan::Stream stream{pool, vulkan::Family::compute, context.compute_queue};
+  vulkan::Stream stream{pool, context.queues.front()};
 };
 
 /// Times the work of sprites.hpp, and prints its line.

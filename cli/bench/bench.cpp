@@ -60,14 +60,13 @@ std::vector<Row> rows_for(const AdapterInfo& device, const Sizes& sizes) {
   }
   if (backend == Backend::cuda) std::ranges::move(auto_rows(sizes), std::back_inserter(rows));
   if (vulkan) rows.push_back(relay_row(sizes));
+  if (device.graphics) std::ranges::move(draw_rows(sizes), std::back_inserter(rows));
   for (const Row& row : language_rows(backend, sizes)) rows.push_back(row);
   if (backend == Backend::cpu) rows = cpu_rows(std::move(rows), sizes);
   for (Row& row : shape_rows(backend, sizes)) rows.push_back(std::move(row));
   for (Row& row : signal_rows(backend, sizes)) rows.push_back(std::move(row));
   for (Row& row : job_rows(backend)) rows.push_back(std::move(row));
   for (Row& row : product_rows(backend, sizes)) rows.push_back(std::move(row));
-  // Last, as a device that has drawn may run kernels on a slower queue.
-  if (device.graphics) std::ranges::move(draw_rows(sizes), std::back_inserter(rows));
   return rows;
 }
 

@@ -159,27 +159,6 @@ TEST_F(OnVulkan, QueuedReplaysOfALongListKeepTheirOwnArguments) {
   }
 }
 
-TEST_F(OnVulkan, WorkAndListsCarryOverToTheQueueThatDraws) {
-  if (!adapter.info.graphics) GTEST_SKIP() << "the device does not draw";
-  const weft::Device device = open();
-  const Kernel add = device.kernel(add_source);
-  const auto x = device.buffer<std::uint32_t>(1), y = device.buffer<std::uint32_t>(1);
-  CommandList list = device.record();
-  for (int i = 0; i < 50; ++i) list.run(add, {.threads = 1}, {{"x", x}, {"amount", 1}});
-  for (int i = 0; i < 3; ++i) list.replay();
-  const Future<Words> before = x.read_async();
-  add.run({.threads = 1}, {{"x", x}, {"amount", 7}});
-
-  const Texture texture = device.texture({Format::r32uint, 1, 1});
-  texture.copy_from(x);
-  for (int i = 0; i < 3; ++i) list.replay();
-  texture.copy_to(y);
-  EXPECT_EQ(before.get(), Words{150});
-  EXPECT_EQ(y.read(), Words{157});
-  EXPECT_EQ(x.read(), Words{307});
-  EXPECT_EQ(device.native().queue_family, adapter.queue_family);
-}
-
 TEST_F(OnVulkan, LongReductionsStayWithinADriversLimitOnLoops) {
   adapter.info.compute_units = 1;
   const weft::Device device = open();

@@ -76,19 +76,9 @@ void choose_queue_family(const Instance& instance, bool can_draw, Adapter& adapt
   if (best == families.end() || !rank(*best)[0]) {
     fail(ErrorCode::unsupported, "{} has no compute queue", adapter.info.name);
   }
-  adapter.queue_family = adapter.compute_family = best - families.begin();
+  adapter.queue_family = best - families.begin();
   adapter.queues = *best;
   adapter.info.graphics = rank(*best)[1];
-  // On a queue that draws, NVIDIA's kernels with much workgroup memory take up to 1.8 times as
-  // long.
-  const auto compute_only = std::ranges::find_if(families, [&](const auto& family) {
-    return (family.queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT)) ==
-               VK_QUEUE_COMPUTE_BIT &&
-           family.timestampValidBits == best->timestampValidBits;
-  });
-  if (adapter.info.graphics && adapter.info.vendor == "NVIDIA" && compute_only != families.end()) {
-    adapter.compute_family = compute_only - families.begin();
-  }
 }
 
 DeviceKind kind_of(VkPhysicalDeviceType type) {

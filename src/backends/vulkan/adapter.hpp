@@ -32,9 +32,7 @@ struct Adapter {
   bool has_swapchains = false;
 
   std::uint32_t queue_family = 0;
-  /// Where work runs until it needs `queue_family`, which this may also be.
-  std::uint32_t compute_family = 0;
-  VkQueueFamilyProperties queues{};  ///< Of `queue_family`.
+  VkQueueFamilyProperties queues{};
   double tick_nanoseconds = 0;
 
   VkPhysicalDeviceMemoryProperties memory{};

@@ -43,14 +43,11 @@ constexpr std::array<VkAccessFlags, Debts::count> accesses = {
 CommandPool::CommandPool(const Context& owner, Allocator& memory)
     : context(owner), allocator(memory), patterns(memory.require(Purpose::host, 4 * 256)) {
   for (std::size_t i = 0; i < patterns.size; ++i) patterns.host[i] = static_cast<std::byte>(i / 4);
-  const std::array families = {owner.adapter.compute_family, owner.adapter.queue_family};
-  for (std::size_t i = 0; i < families.size(); ++i) {
-    const VkCommandPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                                       .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                                       .queueFamilyIndex = families.at(i)};
-    check(owner.api.vkCreateCommandPool(owner.api.device, &info, nullptr, &handles_.at(i)),
-          "make a command pool");
-  }
+  const VkCommandPoolCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                     .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+                                     .queueFamilyIndex = owner.adapter.queue_family};
+  check(owner.api.vkCreateCommandPool(owner.api.device, &info, nullptr, &handle),
+        "make a command pool");
 }
 
 const Program& CommandPool::copier() {
@@ -62,17 +59,16 @@ const Program& CommandPool::copier() {
   return *copier_;
 }
 
-CommandBuffer::CommandBuffer(CommandPool& pool, Family family)
-    : pool_(pool), api_(pool.context.api), family_(family) {
+CommandBuffer::CommandBuffer(CommandPool& pool) : pool_(pool), api_(pool.context.api) {
   const VkCommandBufferAllocateInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                         .commandPool = pool.handle(family),
+                                         .commandPool = pool.handle,
                                          .level = VK_COMMAND_BUFFER_LEVEL_PRIMARY,
                                          .commandBufferCount = 1};
   check(api_.vkAllocateCommandBuffers(api_.device, &info, &handle_), "make a command buffer");
 }
 
 CommandBuffer::~CommandBuffer() {
-  api_.vkFreeCommandBuffers(api_.device, pool_.handle(family_), 1, &handle_);
+  api_.vkFreeCommandBuffers(api_.device, pool_.handle, 1, &handle_);
 }
 
 void CommandBuffer::begin(VkCommandBufferUsageFlags usage, const Debts& debts) {

@@ -11,9 +11,6 @@
 
 namespace weft::vulkan {
 
-/// One of the adapter's two queue families.
-enum class Family : std::uint8_t { compute, general };
-
 /// What the command buffers of one device share.
 struct CommandPool {
   CommandPool(const Context& owner, Allocator& memory);
@@ -21,17 +18,13 @@ struct CommandPool {
   /// copy.wgsl, compiled when it is first needed.
   const Program& copier();
 
-  VkCommandPool handle(Family family) const {
-    return handles_.at(static_cast<std::size_t>(family));
-  }
-
   const Context& context;
   Allocator& allocator;
+  VkCommandPool handle = VK_NULL_HANDLE;
   /// Four of each byte value in turn, for the ends of a fill that are not whole words.
   hal::Allocation patterns;
 
  private:
-  std::array<VkCommandPool, 2> handles_{};
   std::optional<Program> copier_;
 };
 
@@ -50,13 +43,12 @@ struct Debts {
 /// A Vulkan command buffer that is used again.
 class CommandBuffer {
  public:
-  CommandBuffer(CommandPool& pool, Family family);
+  explicit CommandBuffer(CommandPool& pool);
   CommandBuffer(const CommandBuffer&) = delete;
   CommandBuffer& operator=(const CommandBuffer&) = delete;
   ~CommandBuffer();
 
   VkCommandBuffer handle() const { return handle_; }
-  Family family() const { return family_; }
   const Debts& debts() const { return debts_; }
   /// Forgets the earlier commands, which must be complete, and goes on from `debts`.
   void begin(VkCommandBufferUsageFlags usage, const Debts& debts);
@@ -88,7 +80,6 @@ class CommandBuffer {
 
   CommandPool& pool_;
   const Api& api_;
-  Family family_;
   VkCommandBuffer handle_ = VK_NULL_HANDLE;
   VkPipeline bound_ = VK_NULL_HANDLE;
   Debts debts_;

@@ -54,24 +54,12 @@ const std::byte* Stream::pack(const hal::Dispatch& dispatch) {
   return block_.data();
 }
 
-void Stream::move_to_general_queue() {
-  release_to_host();
-  const Mark end = submit();
-  end.wait();
-  batches_.clear();
-  family_ = Family::general;
-  queue_ = pool_.context.queues.front();
-  // Only a wait on the new queue makes the old one's writes visible there.
-  awaited_ = end.timeline->handle();
-  awaited_value_ = end.value;
-}
-
 CommandBuffer& Stream::begin_batch() {
   if (batches_.size() == most_batches) batches_.front().end.wait();
   if (!batches_.empty() && batches_.front().end.complete()) {
     batches_.splice(batches_.end(), batches_, batches_.begin());
   } else {
-    batches_.emplace_back(pool_, family_);
+    batches_.emplace_back(pool_);
   }
   CommandBuffer& commands = batches_.back().commands;
   commands.begin(VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, debts_);
@@ -102,7 +90,6 @@ Mark Stream::submit(VkCommandBuffer recorded) {
 }
 
 void Stream::wait_for(VkSemaphore semaphore) {
-  leave_compute_family();
   if (open_ != nullptr || awaited_ != VK_NULL_HANDLE) submit();
   awaited_ = semaphore;
 }
@@ -140,18 +127,15 @@ void Stream::send(const Mark& end, VkCommandBuffer recorded, VkSemaphore signall
   const std::array semaphores = {end.timeline->handle(), signalled};
   const std::array<std::uint64_t, 2> values = {end.value, 0};
   const std::uint32_t signals = signalled == VK_NULL_HANDLE ? 1 : 2;
-  VkSemaphore awaited = std::exchange(awaited_, VK_NULL_HANDLE);
-  const std::uint32_t waits = awaited == VK_NULL_HANDLE ? 0 : 1;
   const VkTimelineSemaphoreSubmitInfo timeline{
       .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
-      .waitSemaphoreValueCount = waits,
-      .pWaitSemaphoreValues = &awaited_value_,
       .signalSemaphoreValueCount = signals,
       .pSignalSemaphoreValues = values.data()};
+  VkSemaphore awaited = std::exchange(awaited_, VK_NULL_HANDLE);
   const VkPipelineStageFlags waiting = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
   const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
                           .pNext = &timeline,
-                          .waitSemaphoreCount = waits,
+                          .waitSemaphoreCount = awaited == VK_NULL_HANDLE ? 0U : 1U,
                           .pWaitSemaphores = &awaited,
                           .pWaitDstStageMask = &waiting,
                           .commandBufferCount = count,
@@ -196,10 +180,6 @@ void Recording::update(std::size_t index, const hal::Dispatch& dispatch) {
 }
 
 void Recording::replay() {
-  if (own_ && own_->family() != stream_.family()) {
-    own_.reset();
-    own_current_ = false;
-  }
   const bool settled = !std::exchange(changed_, false);
   if (!own_current_ && settled && commands_.size() >= least_own_commands && own_use_.complete()) {
     build();
@@ -214,7 +194,7 @@ void Recording::replay() {
 }
 
 void Recording::build() {
-  if (!own_) own_.emplace(pool_, stream_.family());
+  if (!own_) own_.emplace(pool_);
   try {
     own_->begin(VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, {});
     write(*own_);

@@ -13,21 +13,13 @@ namespace weft::vulkan {
 /// starts early, and later ones are large, so that submitting costs little for each command.
 class Stream final : public hal::Encoder {
  public:
-  Stream(CommandPool& pool, Family family, VkQueue queue)
-      : pool_(pool), family_(family), queue_(queue) {}
+  Stream(CommandPool& pool, VkQueue queue) : pool_(pool), queue_(queue) {}
 
   void dispatch(const hal::Dispatch& dispatch) override;
   void dispatch_indirect(const hal::Dispatch& dispatch, const hal::Range& groups) override;
   void copy(const hal::Range& destination, const hal::Range& source) override;
   void fill(const hal::Range& destination, std::byte value) override;
   void barrier() override { open().barrier(); }
-
-  /// Moves for good to the first queue of the general family, after waiting for all earlier work.
-  /// Whatever touches an image must call this first.
-  void leave_compute_family() {
-    if (family_ == Family::compute) move_to_general_queue();
-  }
-  Family family() const { return family_; }
 
   /// The batch that is being filled; `count` what is put there.
   CommandBuffer& open() { return open_ != nullptr ? *open_ : begin_batch(); }
@@ -38,7 +30,7 @@ class Stream final : public hal::Encoder {
   }
   /// Submits the batch, and after it `recorded` if that is given.
   Mark submit(VkCommandBuffer recorded = VK_NULL_HANDLE);
-  /// Makes later commands wait for the binary semaphore of a swapchain.
+  /// Makes later commands wait for a binary semaphore.
   void wait_for(VkSemaphore semaphore);
   /// Submits the batch, and has the device signal a binary semaphore after it.
   void submit_and_signal(VkSemaphore semaphore);
@@ -50,13 +42,12 @@ class Stream final : public hal::Encoder {
 
  private:
   struct Batch {
-    Batch(CommandPool& pool, Family family) : commands(pool, family) {}
+    explicit Batch(CommandPool& pool) : commands(pool) {}
     CommandBuffer commands;
     Mark end;
   };
   static constexpr std::uint64_t least_budget = 128, usual_budget = 2048, most_budget = 8192;
 
-  void move_to_general_queue();
   CommandBuffer& begin_batch();
   void submit_full();
   std::uint64_t affordable(std::uint64_t budget) const;
@@ -65,7 +56,6 @@ class Stream final : public hal::Encoder {
   const std::byte* pack(const hal::Dispatch& dispatch);
 
   CommandPool& pool_;
-  Family family_;
   VkQueue queue_;
   Timeline tickets_{pool_.context};
   Timeline others_{pool_.context};  ///< For the submissions that end no ticket.
@@ -76,7 +66,6 @@ class Stream final : public hal::Encoder {
   Debts debts_;                           ///< While none is open.
   bool unreleased_ = false;               ///< Whether there are writes that the host may not see.
   VkSemaphore awaited_ = VK_NULL_HANDLE;  ///< By the next submission.
-  std::uint64_t awaited_value_ = 0;       ///< If that is a timeline.
   std::uint64_t weight_ = 0;
   std::uint64_t budget_ = least_budget;
   double submit_microseconds_ = 0;  ///< What the driver has lately taken to submit a batch.

@@ -9,22 +9,17 @@ namespace {
 
 VkDevice create_device(const Instance& instance, const Adapter& adapter) {
   const std::array priorities = {1.0F, 1.0F};
-  const auto of_family = [&](std::uint32_t family, std::uint32_t count) {
-    return VkDeviceQueueCreateInfo{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                   .queueFamilyIndex = family,
-                                   .queueCount = count,
-                                   .pQueuePriorities = priorities.data()};
-  };
-  const std::array queues = {
-      of_family(adapter.queue_family, std::min(adapter.queues.queueCount, 2U)),
-      of_family(adapter.compute_family, 1)};
+  const VkDeviceQueueCreateInfo queues{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                       .queueFamilyIndex = adapter.queue_family,
+                                       .queueCount = std::min(adapter.queues.queueCount, 2U),
+                                       .pQueuePriorities = priorities.data()};
   DeviceFeatures features = adapter.features;
   link(features, adapter.extensions);
   const VkDeviceCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
       .pNext = &features.core,
-      .queueCreateInfoCount = adapter.compute_family == adapter.queue_family ? 1U : 2U,
-      .pQueueCreateInfos = queues.data(),
+      .queueCreateInfoCount = 1,
+      .pQueueCreateInfos = &queues,
       .enabledExtensionCount = static_cast<std::uint32_t>(adapter.extensions.size()),
       .ppEnabledExtensionNames = adapter.extensions.data()};
   VkDevice device = VK_NULL_HANDLE;
@@ -42,7 +37,6 @@ Context::Context(const Instance& owner, Adapter described)
   for (std::uint32_t index = 0; index < queues.size(); ++index) {
     api.vkGetDeviceQueue(api.device, adapter.queue_family, index, &queues[index]);
   }
-  api.vkGetDeviceQueue(api.device, adapter.compute_family, 0, &compute_queue);
   const VkPushConstantRange range{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
                                   .size = adapter.spirv.max_push_constant_bytes};
   const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,

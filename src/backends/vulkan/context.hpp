@@ -15,7 +15,6 @@ struct Context {
   Api api;
   VkPipelineLayout layout = VK_NULL_HANDLE;  ///< Of most kernels: push constants alone.
   std::vector<VkQueue> queues;               ///< One, or two where the family has them.
-  VkQueue compute_queue = VK_NULL_HANDLE;    ///< The first of the adapter's `compute_family`.
 };
 
 }  // namespace weft::vulkan

@@ -29,7 +29,6 @@ hal::Traits Device::traits() const {
 }
 
 NativeHandles Device::native() const {
-  queue_.leave_compute_family();
   return {.device = reinterpret_cast<std::uintptr_t>(context_.adapter.handle),
           .context = reinterpret_cast<std::uintptr_t>(context_.api.device),
           .queue = reinterpret_cast<std::uintptr_t>(context_.queues.front()),
@@ -91,7 +90,7 @@ std::unique_ptr<hal::Timestamp> Device::timestamp() {
 
 bool Device::copy_ahead(const hal::Range& destination, const hal::Range& source) {
   if (context_.queues.size() < 2) return false;
-  if (!ahead_) ahead_.emplace(pool_, Family::general, context_.queues.back());
+  if (!ahead_) ahead_.emplace(pool_, context_.queues.back());
   ahead_->copy(destination, source);
   ahead_->tickets().wait(ahead_->signal());
   return true;

@@ -39,8 +39,7 @@ class Device final : public hal::Device, public hal::Presenting {
   Allocator allocator_{context_};
   CommandPool pool_{context_, allocator_};
   Queries queries_{context_};
-  /// Mutable, since `native` fixes the queue that it gives out.
-  mutable Stream queue_{pool_, Family::compute, context_.compute_queue};
+  Stream queue_{pool_, context_.queues.front()};
   std::optional<Stream> ahead_;  ///< On the second queue, once it is needed.
   std::optional<Textures> textures_;
   std::optional<Graphics> graphics_;

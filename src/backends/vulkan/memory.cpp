@@ -1,7 +1,6 @@
 #include "backends/vulkan/memory.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <iterator>
 #include <memory>
@@ -160,7 +159,6 @@ bool Allocator::add_slab(Purpose purpose, std::uint64_t size) {
 VkResult Allocator::build(Slab& slab, Purpose purpose, std::uint32_t type) {
   const Api& api = context_.api;
   const Adapter& adapter = context_.adapter;
-  const std::array families = {adapter.queue_family, adapter.compute_family};
   const VkBufferCreateInfo info{
       .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
       .flags = is_sparse(slab) ? VkBufferCreateFlags{VK_BUFFER_CREATE_SPARSE_BINDING_BIT} : 0,
@@ -168,11 +166,7 @@ VkResult Allocator::build(Slab& slab, Purpose purpose, std::uint32_t type) {
       .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT |
                VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                VK_BUFFER_USAGE_VERTEX_BUFFER_BIT | VK_BUFFER_USAGE_INDEX_BUFFER_BIT |
-               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
-      .sharingMode =
-          families[0] == families[1] ? VK_SHARING_MODE_EXCLUSIVE : VK_SHARING_MODE_CONCURRENT,
-      .queueFamilyIndexCount = 2,
-      .pQueueFamilyIndices = families.data()};
+               VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   VkResult result = api.vkCreateBuffer(api.device, &info, nullptr, &slab.buffer);
   if (result != VK_SUCCESS) return result;
   VkMemoryRequirements needs{};

@@ -171,7 +171,6 @@ Textures::Part Textures::part_of(const hal::Box& box) {
 // A change of layout writes an image, even one that the device layer takes to be only read. So a
 // transfer has a barrier on each side.
 VkCommandBuffer Textures::begin_transfer() {
-  stream_.leave_compute_family();
   CommandBuffer& commands = stream_.open();
   commands.barrier();
   commands.enter(Debts::transfer);
