@@ -41,6 +41,19 @@ TEST_F(OnVulkan, StartingPrintsNothingWhereThereIsNoDisplay) {
   EXPECT_THAT(testing::internal::GetCapturedStderr(), testing::Not(testing::HasSubstr("XDG_")));
 }
 
+TEST_F(OnVulkan, ComputeOnlyLeavesGraphicsOffAndKeepsTextures) {
+  const test::ScratchVariable compute_only("WEFT_VULKAN_COMPUTE_ONLY", "1");
+  load(real());
+  EXPECT_FALSE(adapter.info.graphics);
+  EXPECT_EQ(adapter.features.rendering.dynamicRendering, VK_FALSE);
+  const weft::Device device = open();
+  const Texture texture = device.texture({Format::r32uint, 2, 1});
+  texture.copy_from(device.upload(std::vector<std::uint32_t>{3, 4}));
+  const auto texels = device.buffer<std::uint32_t>(2);
+  texture.copy_to(texels);
+  EXPECT_THAT(texels.read(), testing::ElementsAre(3, 4));
+}
+
 TEST_F(OnVulkan, AutoNeverTakesASoftwareDevice) {
   EXPECT_NE(open_device("auto").info().kind, DeviceKind::software);
   EXPECT_EQ(adapters().front().id, open_device("auto").info().id);

@@ -259,9 +259,10 @@ Adapter describe(const Instance& instance, VkPhysicalDevice device) {
   adapter.has_strict_robustness = strict.robustBufferAccess2 != VK_FALSE;
   require_features(offered, info.name);
   adapter.features = used_of(offered);
-  choose_queue_family(
-      instance, offered.rendering.dynamicRendering && offered.dynamic_state.extendedDynamicState,
-      adapter);
+  const bool can_draw = offered.rendering.dynamicRendering &&
+                        offered.dynamic_state.extendedDynamicState &&
+                        environment("WEFT_VULKAN_COMPUTE_ONLY") != "1";
+  choose_queue_family(instance, can_draw, adapter);
   if (info.graphics) add_graphics(adapter.features, offered);
   adapter.has_swapchains = info.graphics && instance.vkDestroySurfaceKHR != nullptr &&
                            extensions.has(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
