@@ -174,6 +174,31 @@ void flatten_workgroup(Module& module) {
   module.workgroup_size = {module.invocations(), 1, 1};
 }
 
+// Mesa 26 loads from an address that all lanes share even in a branch that none of them takes. So
+// where an index into a buffer is out of bounds, and meant not to be used, it becomes 0.
+void tame_indices(Module& module, bool long_arrays) {
+  passes::rewrite(module, [&](Builder& builder, Node& node) {
+    if (node.op != Op::element && node.op != Op::load_run) return &node;
+    Node* base = node.operands[0];
+    const Type& whole = *base->type->element;
+    const Space space = base->type->space;
+    if ((space != Space::storage && space != Space::uniform) ||
+        whole.is(Type::Kind::binding_array)) {
+      return &node;
+    }
+    const bool is_wide = long_arrays || bit_width(node.operands[1]->type->scalar) == 64;
+    const Type* word = module.types.scalar(is_wide ? Scalar::u64 : Scalar::u32);
+    const Term index = Term(builder, node.operands[1]).as(word->scalar);
+    Term count =
+        index.with(whole.is_runtime_array() ? builder.append(Op::array_length, word, {base})
+                                            : builder.constant(word, {whole.count}));
+    if (node.op == Op::load_run)
+      count = count / count.integer(static_cast<std::int64_t>(node.type->count));
+    node.operands[1] = (index < count).choose(index, index.integer(0));
+    return &node;
+  });
+}
+
 // The lanes beyond the end of a row take part in loops. One that never leaves a loop uses up the
 // iterations that all of them are allowed, and later loops are then cut short.
 void stop_spare_lanes(Module& module) {
@@ -194,7 +219,8 @@ void emulate_fma(Module& module) {
   });
 }
 
-void work_around_llvmpipe(Module& module) {
+void work_around_llvmpipe(Module& module, bool long_arrays) {
+  tame_indices(module, long_arrays);
   passes::rewrite(module, [](Builder& builder, Node& node) { return Repairs(builder)(node); });
   if (module.stage != ShaderStage::compute) return;
   if (module.invocations() != module.workgroup_size[0] && uses_subgroups(module)) {

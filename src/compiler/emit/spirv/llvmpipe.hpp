@@ -8,8 +8,8 @@ namespace weft::spirv {
 /// for one is within 1 ULP. Needs `legalize` first.
 void emulate_fma(ir::Module& module);
 
-/// Rewrites what that driver (as of 22.3) gets wrong or crashes on. Needs `legalize` first. May
+/// Rewrites what that driver (22.3 or 26) gets wrong or crashes on. Needs `legalize` first. May
 /// change the shape of the workgroup, but not its size.
-void work_around_llvmpipe(ir::Module& module);
+void work_around_llvmpipe(ir::Module& module, bool long_arrays);
 
 }  // namespace weft::spirv

@@ -41,7 +41,7 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
   }
   link_math(module, options);
   keep_bit_counts_wide(module);
-  if (options.is_llvmpipe) work_around_llvmpipe(module);
+  if (options.is_llvmpipe) work_around_llvmpipe(module, options.long_arrays);
   if (options.validate) ir::validate(module);
 }
 
