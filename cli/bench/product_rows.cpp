@@ -86,8 +86,8 @@ std::vector<Row> product_rows(Backend backend, const Sizes& sizes) {
   add_both(DType::f32, Form::plain, on_cpu ? 0.7 : 0.85);
   add_both(DType::f64, Form::plain, 0);
   if (on_cpu) return rows;
-  add_both(DType::f16, Form::plain, 0.6);
-  add_both(DType::bf16, Form::plain, 0.6);
+  add_both(DType::f16, Form::plain, 0.9);
+  add_both(DType::bf16, Form::plain, 0.9);
   add_both(DType::f16, Form::relu, 0, 0);
   if (backend == Backend::cuda) add_both(DType::f32, Form::tf32, 0);
   add({DType::f32, Form::tropical, true}, 2);

@@ -94,7 +94,7 @@ std::vector<Row> scan_rows(const Sizes& sizes) {
       {"scan cumsum " + sizes.elements_text(), formatted("scan:{}", count), 2 * bytes,
        cub(0.95, bytes / 16), measure_scan},
       {formatted("sort 2^{}", std::countr_zero(keys)), formatted("sort:{}", keys), 0,
-       cub(0.75, (keys + keys / 30) * sizeof(float)),
+       cub(0.9, (keys + keys / 30) * sizeof(float)),
        [keys](Workload& workload) { return measure_sort(workload, keys); }},
       {formatted("argsort 2^{}", std::countr_zero(keys)),
        formatted("argsort:{}", keys),
