@@ -84,6 +84,7 @@ def test_what_cannot_be_streamed_names_the_limit(weft: Weft) -> None:
     assert "result.npy" not in weft.files()
 
 
+@pytest.mark.skipif("TSAN_OPTIONS" in os.environ, reason="ThreadSanitizer keeps its shadow memory")
 def test_host_memory_is_flat_when_the_input_grows_tenfold(weft: Weft) -> None:
     def resident_megabytes(count: int) -> float:
         np.lib.format.open_memmap(weft.folder / "a.npy", "w+", np.float32, (count,)).flush()
