@@ -1,5 +1,7 @@
 #include <sys/resource.h>
+#include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <thread>
 
@@ -114,9 +116,19 @@ TEST_F(Cache, IsSharedByProcessesThatWriteAtOnce) {
     }
     return true;
   };
-  std::jthread other([&] { EXPECT_TRUE(holds_in_child([&] { return write_and_read('a'); })); });
+  // This thread waits for the child, which could otherwise inherit a sanitizer's lock from it.
+  std::array<int, 2> ends{};
+  ASSERT_EQ(::pipe(ends.data()), 0);
+  std::jthread other([&] {
+    EXPECT_TRUE(
+        holds_in_child([&] { return ::write(ends[1], "", 1) == 1 && write_and_read('a'); }));
+    ::close(ends[1]);
+  });
+  char started = 0;
+  EXPECT_EQ(::read(ends[0], &started, 1), 1);
   EXPECT_TRUE(write_and_read('b'));
   other.join();
+  ::close(ends[0]);
   EXPECT_EQ(entries().size(), 1);
 }
 
