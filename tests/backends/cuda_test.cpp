@@ -7,26 +7,11 @@
 #include "compiler/wgsl/front_end.hpp"
 #include "device/device_state.hpp"
 #include "support/errors.hpp"
+#include "support/heap.hpp"
 #include "support/scratch.hpp"
 #include "weft/external.hpp"
 
 // The CUDA back end with the real NVRTC and a fake driver, so with no GPU.
-
-namespace {
-thread_local std::size_t heap_allocations = 0;
-}
-
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++heap_allocations;
-  return std::malloc(size);
-}
-void* operator new(std::size_t size) {
-  void* memory = operator new(size, std::nothrow);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 namespace weft::test {
 namespace {
@@ -77,13 +62,14 @@ TEST_F(Cuda, ADispatchIsOneLaunchAndNothingElse) {
 }
 
 TEST_F(Cuda, DispatchingAndReplayingAllocateNothing) {
+  if (!test::counts_allocations) GTEST_SKIP() << "allocations are not counted";
   const Kernel add = device.kernel(source);
   CommandList list = device.record();
   fake.keeps_launches = false;
   add.run({.groups = 1}, {{"x", x}, {"amount", 1}});
   list.fill(x, {});
   list.replay();
-  const std::size_t before = heap_allocations;
+  const std::size_t before = test::heap_allocations;
   ASSERT_GT(before, 0);
   // A dispatch that outgrew its room on the stack would turn to this.
   std::pmr::memory_resource* usual =
@@ -91,7 +77,7 @@ TEST_F(Cuda, DispatchingAndReplayingAllocateNothing) {
   EXPECT_NO_THROW(add.run({.groups = 1}, {{"x", x}, {"amount", 2}}));
   std::pmr::set_default_resource(usual);
   list.replay();
-  EXPECT_EQ(heap_allocations, before);
+  EXPECT_EQ(test::heap_allocations, before);
 }
 
 TEST_F(Cuda, SharedMemoryIsUsedInOrderWithItsStream) {

@@ -3,28 +3,13 @@
 #include <gmock/gmock.h>
 
 #include <cstdlib>
-#include <new>
 #include <random>
 #include <stdexcept>
 
 #include "device/fake_device.hpp"
 #include "support/errors.hpp"
+#include "support/heap.hpp"
 #include "weft/graphics.hpp"
-
-namespace {
-thread_local std::uint64_t heap_allocations = 0;
-}
-
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++heap_allocations;
-  return std::malloc(size == 0 ? 1 : size);
-}
-void* operator new(std::size_t size) {
-  if (void* memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc();
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
 
 namespace weft {
 namespace {
@@ -288,16 +273,17 @@ TEST_F(Graph, GoesOnAfterAPassThrows) {
 }
 
 TEST_F(Graph, AllocatesNothingInASteadyFrame) {
+  if (!test::counts_allocations) GTEST_SKIP() << "allocations are not counted";
   const Texture frames[] = {device.texture({}), device.texture({})};
   graph.add_pass({"shine", {}, {light}}, nothing);
   graph.add_pass({"show", {light}, {screen}}, [&](Resources r) { r[screen].copy_from(r[light]); });
   const auto allocations_in = [&](int count) {
-    const std::uint64_t before = heap_allocations;
+    const std::uint64_t before = test::heap_allocations;
     for (int frame = 0; frame < count; ++frame) {
       graph.set(screen, frames[frame % 2]);
       graph.run();
     }
-    return heap_allocations - before;
+    return test::heap_allocations - before;
   };
   EXPECT_GT(allocations_in(2), 0);
   EXPECT_EQ(allocations_in(20), 0);

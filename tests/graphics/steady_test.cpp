@@ -1,36 +1,9 @@
 // Once a frame like it has been drawn, a frame takes nothing from the heap.
 
 #include <cstdlib>
-#include <new>
 
 #include "graphics/fixture.hpp"
-
-namespace weft::test {
-thread_local std::size_t heap_allocations = 0;
-}
-
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++weft::test::heap_allocations;
-  return std::malloc(size);
-}
-void* operator new(std::size_t size) {
-  void* memory = operator new(size, std::nothrow);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void* operator new(std::size_t size, std::align_val_t alignment) {
-  ++weft::test::heap_allocations;
-  const auto step = static_cast<std::size_t>(alignment);
-  void* memory = std::aligned_alloc(step, (size / step + 1) * step);
-  if (memory == nullptr) throw std::bad_alloc();
-  return memory;
-}
-void operator delete(void* memory) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
-void operator delete(void* memory, std::align_val_t /*alignment*/) noexcept { std::free(memory); }
-void operator delete(void* memory, std::size_t /*size*/, std::align_val_t /*alignment*/) noexcept {
-  std::free(memory);
-}
+#include "support/heap.hpp"
 
 namespace weft::test {
 namespace {
@@ -42,6 +15,7 @@ class SteadyFrames : public OnTarget {
     if (validate != nullptr && validate == std::string_view("1")) {
       GTEST_SKIP() << "the validation layer allocates";
     }
+    if (!counts_allocations) GTEST_SKIP() << "allocations are not counted";
     OnTarget::SetUp();
   }
 
