@@ -15,5 +15,8 @@ fn main(@builtin(local_invocation_index) lane: u32) {
   for (var i = 0u; i < lane; i++) {
     value += src[far + i];
   }
+  for (var i = 0u; i < lane; i++) {
+    value += loadRun<4>(&src, far + i)[2];
+  }
   dst[lane] = value;
 }

@@ -175,7 +175,7 @@ void flatten_workgroup(Module& module) {
 }
 
 // Mesa 26 loads from an address that all lanes share even in a branch that none of them takes. So
-// where an index into a buffer is out of bounds, and meant not to be used, it becomes 0.
+// each index into a buffer is clamped too. A select would be dropped inside a branch on its test.
 void tame_indices(Module& module, bool long_arrays) {
   passes::rewrite(module, [&](Builder& builder, Node& node) {
     if (node.op != Op::element && node.op != Op::load_run) return &node;
@@ -194,7 +194,8 @@ void tame_indices(Module& module, bool long_arrays) {
                                             : builder.constant(word, {whole.count}));
     if (node.op == Op::load_run)
       count = count / count.integer(static_cast<std::int64_t>(node.type->count));
-    node.operands[1] = (index < count).choose(index, index.integer(0));
+    const Term one = index.integer(1);
+    node.operands[1] = index.min(count.apply(Op::max, one) - one);
     return &node;
   });
 }
