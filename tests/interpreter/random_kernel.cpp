@@ -84,14 +84,28 @@ std::string fill(std::string_view pattern, std::initializer_list<std::string_vie
 
 bool is_scalar(Type type) { return type[0] == 'u' || type[0] == 'i'; }
 
+// How much a kernel holds. The counts of statements leave out those that are nested.
+struct Extent {
+  std::uint32_t most_functions;
+  std::uint32_t function_statements;
+  std::uint32_t phases;  // Of the entry point, with barriers after each.
+  std::uint32_t phase_statements;
+  int nesting;
+};
+
+constexpr Extent full_extent{4, 4, 2, 8, 2};
+constexpr Extent brief_extent{1, 2, 1, 4, 1};
+
 class Generator {
  public:
-  explicit Generator(std::uint32_t seed) : random_(seed) {}
+  Generator(std::uint32_t seed, const Extent& extent) : random_(seed), extent_(extent) {}
 
   RandomKernel kernel() {
     const std::uint32_t lanes = std::array{1U, 3U, 32U, 70U}[below(4)];
     RandomKernel result{.source = formatted("const lanes = {}u;{}", lanes, prelude), .groups = 2};
-    for (std::uint32_t count = 1 + below(4); count > 0; --count) result.source += function();
+    for (std::uint32_t count = 1 + below(extent_.most_functions); count > 0; --count) {
+      result.source += function();
+    }
     result.source += entry();
     for (int i = 0; i < 11; ++i) result.src.push_back(number());
     result.dst_size = std::size_t{4} * lanes * result.groups;
@@ -358,7 +372,7 @@ class Generator {
     const std::string text =
         fill("fn @(x: @, p: ptr<@, @>) -> @ {\n@return @;\n}\n",
              {signature.name, signature.value, signature.space, signature.pointee, result_,
-              statements(4, 2), expression(result_, 2)});
+              statements(extent_.function_statements, extent_.nesting), expression(result_, 2)});
     functions_.push_back(signature);
     return text;
   }
@@ -376,8 +390,8 @@ fn main(@builtin(local_invocation_index) lane: u32, @builtin(global_invocation_i
 me = lane; row = id.x; mix_in(src[me]);
 )";
     text += fill("var local = @;\n", {construct("Outer", 0)});
-    for (int phase = 0; phase < 2; ++phase) {
-      text += statements(8, 2);
+    for (std::uint32_t phase = 0; phase < extent_.phases; ++phase) {
+      text += statements(extent_.phase_statements, extent_.nesting);
       text +=
           "workgroupBarrier(); mix_inner(tile[me + 1u]);\n"
           "mix_in(atomicLoad(&total[me % 3u])); workgroupBarrier();\n";
@@ -388,6 +402,7 @@ me = lane; row = id.x; mix_in(src[me]);
   }
 
   std::mt19937 random_;
+  Extent extent_;
   std::vector<Name> scope_;
   std::vector<Signature> functions_;
   Type
@@ -398,6 +413,8 @@ me = lane; row = id.x; mix_in(src[me]);
 
 }  // namespace
 
-RandomKernel random_kernel(std::uint32_t seed) { return Generator(seed).kernel(); }
+RandomKernel random_kernel(std::uint32_t seed, KernelLength length) {
+  return Generator(seed, length == KernelLength::brief ? brief_extent : full_extent).kernel();
+}
 
 }  // namespace weft::interpreter

@@ -15,7 +15,10 @@ struct RandomKernel {
   std::size_t dst_size = 0;  ///< `dst` starts as this many zeros.
 };
 
+/// A brief kernel is made of the same parts as a full one, but has fewer, and compiles sooner.
+enum class KernelLength : std::uint8_t { brief, full };
+
 /// The same kernel for one seed on every host.
-RandomKernel random_kernel(std::uint32_t seed);
+RandomKernel random_kernel(std::uint32_t seed, KernelLength length);
 
 }  // namespace weft::interpreter

@@ -27,10 +27,10 @@ Seeds seeds_to_try(std::uint32_t usual = 100) {
   return colon == nullptr ? Seeds{.end = number(asked)} : Seeds{number(asked), number(colon + 1)};
 }
 
-TEST(RandomKernels, MeanTheSameAfterLoweringAndThenNeverStray) {
+void compare_with_lowered(KernelLength length) {
   const Seeds seeds = seeds_to_try();
   for (std::uint32_t seed = seeds.first; seed < seeds.end; ++seed) {
-    const RandomKernel kernel = random_kernel(seed);
+    const RandomKernel kernel = random_kernel(seed, length);
     SCOPED_TRACE("seed " + std::to_string(seed));
     const auto output = [&](const Mode& mode) {
       return TestKernel(kernel.source, mode)
@@ -45,6 +45,14 @@ TEST(RandomKernels, MeanTheSameAfterLoweringAndThenNeverStray) {
   }
 }
 
+TEST(RandomKernels, FullOnesMeanTheSameAfterLoweringAndThenNeverStray) {
+  compare_with_lowered(KernelLength::full);
+}
+
+TEST(RandomKernels, BriefOnesMeanTheSameAfterLoweringAndThenNeverStray) {
+  compare_with_lowered(KernelLength::brief);
+}
+
 Words output_on(const Device& device, const RandomKernel& kernel) {
   const Buffer<std::uint32_t> src = device.upload(kernel.src);
   const Buffer<std::uint32_t> dst = device.buffer<std::uint32_t>(kernel.dst_size);
@@ -52,18 +60,15 @@ Words output_on(const Device& device, const RandomKernel& kernel) {
   return dst.read();
 }
 
-using RandomKernelsOnDevice = test::OnDevice;
-INSTANTIATE_TEST_SUITE_P(On, RandomKernelsOnDevice, test::robust_devices(), test::device_name);
-
 // A GPU's compiler takes about a second for each kernel, so several threads share them.
-TEST_P(RandomKernelsOnDevice, AgreeWithTheInterpreter) {
+void compare_with_interpreter(const Device& device, KernelLength length) {
   const DeviceKind kind = device.info().kind;
   const Seeds seeds = seeds_to_try(kind == DeviceKind::discrete_gpu ? 100
                                    : kind == DeviceKind::cpu        ? 12
                                                                     : 30);
   std::atomic<std::uint32_t> next = seeds.first;
   const auto compare = [&](std::uint32_t seed) {
-    const RandomKernel kernel = random_kernel(seed);
+    const RandomKernel kernel = random_kernel(seed, length);
     SCOPED_TRACE("seed " + std::to_string(seed));
     Words found;
     ASSERT_NO_THROW(found = output_on(device, kernel));
@@ -77,6 +82,17 @@ TEST_P(RandomKernelsOnDevice, AgreeWithTheInterpreter) {
   std::vector<std::thread> threads(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
   for (std::thread& thread : threads) thread = std::thread(work);
   for (std::thread& thread : threads) thread.join();
+}
+
+using RandomKernelsOnDevice = test::OnDevice;
+INSTANTIATE_TEST_SUITE_P(On, RandomKernelsOnDevice, test::robust_devices(), test::device_name);
+
+TEST_P(RandomKernelsOnDevice, FullOnesAgreeWithTheInterpreter) {
+  compare_with_interpreter(device, KernelLength::full);
+}
+
+TEST_P(RandomKernelsOnDevice, BriefOnesAgreeWithTheInterpreter) {
+  compare_with_interpreter(device, KernelLength::brief);
 }
 
 }  // namespace
