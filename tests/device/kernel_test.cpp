@@ -254,6 +254,20 @@ TEST_P(Kernels, RefuseToUncheckAVariableThatIsNotThere) {
                     [&] { device.kernel(add_source, {.unchecked = {"y"}}); }));
 }
 
+TEST_P(Kernels, MayUncheckTheVariablesOfAnotherEntryPoint) {
+  const Kernel first = device.kernel(R"(
+      var<storage, read_write> x: array<u32>;
+      var<storage> y: array<u32>;
+      var<workgroup> tile: array<u32, 4>;
+      var<private> own: array<u32, 4>;
+      @compute @workgroup_size(1) fn first() { x[0] = 7; }
+      @compute @workgroup_size(1) fn second() { x[0] = tile[own[y[0]]]; })",
+                                     {.entry = "first", .unchecked = {"y", "tile", "own"}});
+  const Buffer<std::uint32_t> x = device.buffer<std::uint32_t>(1);
+  first.run({.groups = 1}, {{"x", x}});
+  EXPECT_EQ(x.read()[0], 7U);
+}
+
 TEST_P(Kernels, AreProfiledByName) {
   const Kernel add = device.kernel(add_source, {.file = "add.wgsl"});
   const Timestamp start = device.timestamp();

@@ -66,7 +66,7 @@ Inset find_inset(const KernelSpec& spec, const Parameters& parameters, const std
 
 Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,
                       std::initializer_list<std::string_view> files, std::string_view entry,
-                      const std::vector<std::string>& unchecked) {
+                      std::initializer_list<std::string_view> unchecked) {
   std::string key(prelude);
   for (const std::string_view part : files) key.append(part).push_back(' ');
   key.append(entry).append(" ").append(name);
@@ -74,7 +74,8 @@ Kernel library_kernel(const Device& device, std::string_view name, std::string_v
   if (const auto found = table.find(key); found != table.end()) return found->second.kernel;
   KernelSource source{std::string(name), std::string(prelude), std::string(entry)};
   for (const std::string_view file : files) source.text.append(kernel_file(file));
-  return add_kernel(device, std::move(key), std::move(source), unchecked);
+  return add_kernel(device, std::move(key), std::move(source),
+                    std::vector<std::string>(unchecked.begin(), unchecked.end()));
 }
 
 std::future<void> compile_ahead(const Device& device, const KernelSpec& spec,

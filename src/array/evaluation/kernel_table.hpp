@@ -25,7 +25,7 @@ Inset find_inset(const KernelSpec& spec, const Parameters& parameters, const std
 /// holds `lock_graph`.
 Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,
                       std::initializer_list<std::string_view> files, std::string_view entry = {},
-                      const std::vector<std::string>& unchecked = {});
+                      std::initializer_list<std::string_view> unchecked = {});
 
 /// Starts to compile the kernel for `spec` on another thread, unless it is known, so that the two
 /// stages of a reduction cost the time of one. If it is known, the result is not valid. An error is

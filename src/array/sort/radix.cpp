@@ -102,10 +102,8 @@ void RadixPasses::run(std::string_view entry, const Digits& digits, const Moved&
                 width > 32 ? "bitcast<u64>(subgroupBallot(vote).xy)" : "subgroupBallot(vote).x") +
       moved.declarations;
   // Whatever the keys are, a digit has its counters, and a key its slot in the tile.
-  std::vector<std::string> unchecked{"counters"};
-  if (entry == "move_keys") unchecked.emplace_back("staged_keys");
-  const Kernel kernel =
-      library_kernel(device_, name_, prelude, {"sort_radix.wgsl", moved.file}, entry, unchecked);
+  const Kernel kernel = library_kernel(device_, name_, prelude, {"sort_radix.wgsl", moved.file},
+                                       entry, {"counters", "staged_keys"});
   keys.dispatch(kernel, split_.lines() * spans_, index_,
                 {index_(split_.length), index_(span_), index_(spans_), index_(split_.inner),
                  8 * digits.byte, 1},

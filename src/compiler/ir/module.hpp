@@ -76,7 +76,8 @@ class Module {
   /// it reads its inputs with `Op::builtin_value`, as any function may, and `Op::stage_input`.
   std::vector<Function*> functions;
   std::array<std::uint32_t, 3> workgroup_size{1, 1, 1};
-  std::vector<std::string> unused_bindings;  ///< Declared in the source and left out here.
+  std::vector<std::string> unused_bindings;   ///< Declared in the source and left out here.
+  std::vector<std::string> unused_variables;  ///< The same, of private and workgroup memory.
   /// Whether the front end has proved that whole subgroups reach each subgroup operation together.
   bool uniform_subgroups = false;
   ShaderStage stage = ShaderStage::compute;

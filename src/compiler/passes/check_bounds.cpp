@@ -5,6 +5,7 @@
 #include "compiler/ir/term.hpp"
 #include "compiler/ir/tiles.hpp"
 #include "compiler/passes/check_texture.hpp"
+#include "compiler/passes/index_bound.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/passes/ranges.hpp"
 #include "compiler/passes/rewrite.hpp"
@@ -45,13 +46,6 @@ bool is_aligned(const Node& run) {
   return true;
 }
 
-// An index and the length that it must be under, in one unsigned type. A negative index is then
-// at least 2^31, which is why 32 bits serve only arrays that are shorter than that.
-struct Bound {
-  Term index;
-  Term length;
-};
-
 class Checker {
  public:
   Checker(const Module& module, bool long_arrays, std::span<const std::string> unchecked)
@@ -76,7 +70,7 @@ class Checker {
     const bool is_binding = whole.is(Type::Kind::binding_array);
     const bool has_length = !is_binding || whole.count != 0;
     if (node.op == Op::element && has_length && !safe_.contains(&node) && !is_trusted(node)) {
-      const Bound bound = bound_of(builder, node);
+      const Bound bound = bound_of(builder, node, long_arrays_);
       valid = both(builder, valid, bound.index < bound.length);
       // A descriptor is used outside of any guard too, to find its size.
       node.operands[1] =
@@ -95,17 +89,6 @@ class Checker {
   bool is_trusted_run(const Node& run) const {
     const std::uint64_t count = run.operands[0]->type->element->count;
     return count != 0 && count % run_type_of(run)->count == 0 && is_trusted(*run.operands[0]);
-  }
-
-  Bound bound_of(Builder& builder, const Node& node) const {
-    Node* base = node.operands[0];
-    const Type& type = base->type->is_pointer() ? *base->type->element : *base->type;
-    const bool is_long = type.is_runtime_array() ? long_arrays_ : type.count >> 31 != 0;
-    const bool is_wide = is_long || bit_width(node.operands[1]->type->scalar) == 64;
-    const Type* word = builder.types().scalar(is_wide ? Scalar::u64 : Scalar::u32);
-    Node* length = type.is_runtime_array() ? builder.append(Op::array_length, word, {base})
-                                           : builder.constant(word, {type.count});
-    return {Term(builder, node.operands[1]).as(word->scalar), Term(builder, length)};
   }
 
   // A buffer past the end of its binding array is empty.
@@ -129,7 +112,7 @@ class Checker {
   }
 
   Node* check_index(Builder& builder, const Node& node) const {
-    const Bound bound = bound_of(builder, node);
+    const Bound bound = bound_of(builder, node, long_arrays_);
     Node* result = builder.variable(node.type);
     Node* test = builder.statement(Op::if_, {bound.index < bound.length});
     builder.inside(test->blocks[0],
@@ -139,7 +122,7 @@ class Checker {
 
   Node* split_run(Builder& builder, const Node& node, Node* valid) const {
     const bool loads = node.op == Op::load_run;
-    const Bound bound = bound_of(builder, node);
+    const Bound bound = bound_of(builder, node, long_arrays_);
     std::vector<Node*> accesses(run_type_of(node)->count);
     const Term size = bound.length.integer(std::ssize(accesses));
     // Without this test, the positions of a far run would wrap back into the array.
@@ -159,7 +142,7 @@ class Checker {
   // A whole run is one wide access. Only the run that holds the array's end goes by elements.
   Node* check_run(Builder& builder, const Node& node, Node* valid) const {
     const bool loads = node.op == Op::load_run;
-    const Bound bound = bound_of(builder, node);
+    const Bound bound = bound_of(builder, node, long_arrays_);
     const Term size = bound.length.integer(static_cast<std::int64_t>(run_type_of(node)->count));
     const Term whole_runs = bound.length / size;
     Node* result = loads ? builder.variable(node.type) : nullptr;
@@ -219,6 +202,7 @@ void require_declared(const Module& module, const std::string& name) {
   const auto is_named = [&](const Global& global) { return global.pointer->name == name; };
   if (std::ranges::any_of(module.globals, is_named)) return;
   if (std::ranges::count(module.unused_bindings, name) != 0) return;
+  if (std::ranges::count(module.unused_variables, name) != 0) return;
   fail(ErrorCode::invalid_argument, "{}: '{}' is listed as unchecked, but {} has no such variable",
        module.source.file, name, module.entry().name);
 }

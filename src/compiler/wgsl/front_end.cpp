@@ -215,7 +215,9 @@ class Compilation {
       const std::string_view space = memory.empty() ? "handle" : memory[0]->name;
       if (used[global->number]) {
         module_->globals.push_back(context_->entity(*global).global);
-      } else if (space != "private" && space != "workgroup") {
+      } else if (space == "private" || space == "workgroup") {
+        module_->unused_variables.emplace_back(global->name);
+      } else {
         module_->unused_bindings.emplace_back(global->name);
       }
     }

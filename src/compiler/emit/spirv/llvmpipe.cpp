@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/ir/term.hpp"
+#include "compiler/passes/index_bound.hpp"
 #include "compiler/passes/rewrite.hpp"
 
 namespace weft::spirv {
@@ -179,19 +180,14 @@ void flatten_workgroup(Module& module) {
 void tame_indices(Module& module, bool long_arrays) {
   passes::rewrite(module, [&](Builder& builder, Node& node) {
     if (node.op != Op::element && node.op != Op::load_run) return &node;
-    Node* base = node.operands[0];
+    const Node* base = node.operands[0];
     const Type& whole = *base->type->element;
     const Space space = base->type->space;
     if ((space != Space::storage && space != Space::uniform) ||
         whole.is(Type::Kind::binding_array)) {
       return &node;
     }
-    const bool is_wide = long_arrays || bit_width(node.operands[1]->type->scalar) == 64;
-    const Type* word = module.types.scalar(is_wide ? Scalar::u64 : Scalar::u32);
-    const Term index = Term(builder, node.operands[1]).as(word->scalar);
-    Term count =
-        index.with(whole.is_runtime_array() ? builder.append(Op::array_length, word, {base})
-                                            : builder.constant(word, {whole.count}));
+    auto [index, count] = passes::bound_of(builder, node, long_arrays);
     if (node.op == Op::load_run)
       count = count / count.integer(static_cast<std::int64_t>(node.type->count));
     const Term one = index.integer(1);
