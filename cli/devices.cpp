@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "device/feature_names.hpp"
 
 namespace weft::cli {
 namespace {
@@ -20,16 +21,9 @@ std::string_view kind_name(DeviceKind kind) {
 }
 
 Json json_of(const Features& features) {
-  return {{"f16", features.f16},
-          {"bf16", features.bf16},
-          {"f64", features.f64},
-          {"int8", features.int8},
-          {"int16", features.int16},
-          {"int64", features.int64},
-          {"subgroups", features.subgroups},
-          {"atomic_int64", features.atomic_int64},
-          {"atomic_f32", features.atomic_f32},
-          {"atomic_f64", features.atomic_f64}};
+  Json flags;
+  for (const auto& [flag, name] : detail::feature_names) flags[std::string(name)] = features.*flag;
+  return flags;
 }
 
 Json json_of(const Limits& limits) {

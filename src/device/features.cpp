@@ -1,29 +1,14 @@
 #include "device/features.hpp"
 
-#include <array>
-#include <utility>
-
 #include "base/format.hpp"
 #include "compiler/reflect.hpp"
+#include "device/feature_names.hpp"
 
 namespace weft::detail {
 
 std::string missing_features(const Features& needed, const Features& offered) {
-  static constexpr auto features = std::to_array<std::pair<bool Features::*, std::string_view>>({
-      {&Features::f16, "f16"},
-      {&Features::bf16, "bf16"},
-      {&Features::f64, "f64"},
-      {&Features::int8, "int8"},
-      {&Features::int16, "int16"},
-      {&Features::int64, "int64"},
-      {&Features::subgroups, "subgroups"},
-      {&Features::atomic_int64, "atomic_int64"},
-      {&Features::atomic_f32, "atomic_f32"},
-      {&Features::atomic_f64, "atomic_f64"},
-  });
-  static_assert(features.size() == sizeof(Features));
   std::string names;
-  for (const auto& [flag, name] : features) {
+  for (const auto& [flag, name] : feature_names) {
     if (needed.*flag && !(offered.*flag)) names.append(names.empty() ? "" : ", ").append(name);
   }
   return names;
