@@ -34,17 +34,12 @@ def expressions(module: str) -> dict[str, Expression]:
         terms = xp.exp(a - a.max(1, keepdims=True))
         return terms / terms.sum(1, keepdims=True)
 
-    work: dict[str, Expression] = {
-        "add": lambda a, b: a + b,
-        "chain": cpu_peers.expressions(xp)["chain"],
+    work = cpu_peers.expressions(xp) | {
         "difference": lambda a, b: a[:, 1:] - a[:, :-1],
         "stepped": lambda a, b: a[:, ::2] * 2,
         "turned": lambda a, b: xp.ascontiguousarray(a.T),
         "add_turned": lambda a, b: a + b.T,
         "sum_turned": lambda a, b: xp.sum(a * b.T),
-        "sum": lambda a, b: xp.sum(a),
-        "row_sums": lambda a, b: xp.sum(a, 1),
-        "column_sums": lambda a, b: xp.sum(a, 0),
         "row_argmax": lambda a, b: xp.argmax(a, 1),
         "softmax": softmax,
         "cumsum": lambda a, b: xp.cumsum(a, 1),

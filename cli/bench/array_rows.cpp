@@ -13,9 +13,6 @@ namespace {
 
 using Floats = std::span<const float>;
 
-// Of the sum of the terms' magnitudes: the error that Weft promises for a reduction.
-constexpr double reduction_error = 1e-6;
-
 struct Computation {
   Array (*expression)(const Array& a, const Array& b);
   std::function<Expected(Floats a, Floats b, std::uint64_t index)> expected;

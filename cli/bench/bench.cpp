@@ -80,10 +80,6 @@ std::vector<Result> chosen_rows(const AdapterInfo& device, const Sizes& sizes,
   for (const Row& row : rows_for(device, sizes)) {
     names += "\n  " + row.name;
     if (row.name.find(filter) == std::string::npos) continue;
-    if (row.times_cpu && !detail::cpu_is_compiled()) {
-      tell(formatted("{}: left out, as the CPU would interpret it for minutes", row.name));
-      continue;
-    }
     chosen.push_back({row});
     with_copy |= judged && row.target.share_of_copy != 0;
   }
@@ -93,6 +89,16 @@ std::vector<Result> chosen_rows(const AdapterInfo& device, const Sizes& sizes,
          filter, names);
   }
   return chosen;
+}
+
+/// Without LLVM, the CPU would interpret work of a GPU's size for many minutes.
+void leave_out_interpreted(std::vector<Result>& results) {
+  std::erase_if(results, [](const Result& result) {
+    const bool is_slow = result.row.times_cpu && !detail::cpu_is_compiled();
+    if (is_slow) tell(formatted("{}: left out, as it needs LLVM", result.row.name));
+    return is_slow;
+  });
+  if (results.empty()) fail(ErrorCode::unsupported, "bench: every chosen row needs LLVM");
 }
 
 void measure_own(const Device& device, const Sizes& sizes, std::span<Result> results) {
@@ -163,6 +169,7 @@ int bench(const BenchOptions& options) {
   const bool judged = device.info().kind != DeviceKind::integrated_gpu && !is_trial(device.info());
   const Sizes sizes = sizes_for(device.info());
   std::vector<Result> results = chosen_rows(device.info(), sizes, options.filter, judged);
+  leave_out_interpreted(results);
   measure_own(device, sizes, results);
   if (options.peers) add_peers(device, sizes, results);
   if (judged) {

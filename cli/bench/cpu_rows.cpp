@@ -22,7 +22,7 @@ constexpr std::uint64_t small_count = 1000;
 Expected expected_chain_sum(Workload& workload) {
   const std::vector<float>&a = workload.a().host, &b = workload.b().host;
   const auto term = [&](std::uint64_t i) { return expected_chain(a[i], b[i]).value; };
-  return expected_sum(a.size(), term, 1e-6);
+  return expected_sum(a.size(), term, reduction_error);
 }
 
 void require_sum(float actual, const Expected& expected) {

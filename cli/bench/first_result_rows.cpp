@@ -96,7 +96,7 @@ bool serve_first_results(const Device& device) {
         [&] { result = one.expression(Array(a.buffer), Array(b.buffer)).to_vector<float>(); });
     const auto term = [&](std::uint64_t i) { return one.term(a.host[i], b.host[i]); };
     require_right(result, [&](std::uint64_t i) {
-      return one.summed ? expected_sum(elements, term, 1e-6) : Expected{term(i), 1e-5};
+      return one.summed ? expected_sum(elements, term, reduction_error) : Expected{term(i), 1e-5};
     });
     line += formatted("{} ", time);
   }

@@ -28,7 +28,7 @@ Measurement measure_scan(Workload& workload) {
   for (std::uint64_t i = 0; i < sums.size(); ++i) {
     sum += workload.a().host[i];
     magnitude += std::abs(workload.a().host[i]);
-    require(std::abs(sums[i] - sum) <= 1e-6 * magnitude, "is not the sum so far", i);
+    require(std::abs(sums[i] - sum) <= reduction_error * magnitude, "is not the sum so far", i);
   }
   return measurement;
 }

@@ -16,7 +16,6 @@ namespace {
 
 // Where each element costs a row's work to check, about this many are checked.
 constexpr std::uint64_t checked_elements = 500;
-constexpr double sum_error = 1e-6;
 
 struct Extent {
   std::int64_t rows = 1;
@@ -60,7 +59,7 @@ struct Work {
 Expected rounded(double value) { return {static_cast<float>(value)}; }
 
 Expected sum_of(std::span<const float> terms) {
-  return expected_sum(terms.size(), [&](std::uint64_t i) { return terms[i]; }, sum_error);
+  return expected_sum(terms.size(), [&](std::uint64_t i) { return terms[i]; }, reduction_error);
 }
 
 const Work add{"add", "a + b", [](In a, In b) { return a + b; },
@@ -98,7 +97,7 @@ const Work sum_turned{"sum_turned", "sum(a * b.T)",
                         const auto term = [&](std::uint64_t i) {
                           return a.values[i] * b.at(i % a.columns, i / a.columns);
                         };
-                        return expected_sum(a.values.size(), term, sum_error);
+                        return expected_sum(a.values.size(), term, reduction_error);
                       }};
 
 const Work total{"sum", "sum(a)", [](In a, In) { return sum(a); },
@@ -110,7 +109,7 @@ const Work row_sums{"row_sums", "row sums", [](In a, In) { return sum(a, {.axis 
 const Work column_sums{"column_sums", "column sums", [](In a, In) { return sum(a, {.axis = 0}); },
                        [](Host a, Host, Place at) {
                          const auto term = [&](std::uint64_t i) { return a.at(i, at.column); };
-                         return expected_sum(a.rows, term, sum_error);
+                         return expected_sum(a.rows, term, reduction_error);
                        },
                        true};
 

@@ -75,7 +75,7 @@ Measurement measure_convolution(Workload& workload, std::int64_t side) {
       const bool inside = std::max(row, column) < static_cast<std::uint64_t>(side);
       return inside ? double{image.host[row * side + column]} * taps.host[tap] : 0;
     };
-    return expected_sum(taps.host.size(), term, 1e-6);
+    return expected_sum(taps.host.size(), term, reduction_error);
   };
   require_right(timed.result.to_vector<float>(), expected, 101);
   return timed.measurement;

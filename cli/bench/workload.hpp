@@ -11,6 +11,9 @@
 
 namespace weft::benchmark {
 
+/// Of the sum of the terms' magnitudes: the error that Weft promises for a reduction.
+inline constexpr double reduction_error = 1e-6;
+
 /// Random f32 values from -1 up to 1, on the host and on the device.
 struct Input {
   Input(const Device& device, std::uint64_t count, std::uint64_t seed);

@@ -6,6 +6,7 @@
 #include "base/subprocess.hpp"
 #include "cli/bench/peers.hpp"
 #include "cli/bench/workload.hpp"
+#include "support/devices.hpp"
 #include "support/errors.hpp"
 
 namespace weft::benchmark {
@@ -38,6 +39,21 @@ TEST(Bench, AFilterThatNamesNothingIsAnError) {
     EXPECT_THAT(run_command({{WEFT_PROGRAM, verb, "zebra", "--device", "cpu"}}).failure,
                 HasSubstr("status 1"));
   }
+}
+
+using BenchOnGpu = test::OnDevice;
+INSTANTIATE_TEST_SUITE_P(On, BenchOnGpu, testing::Values("cuda"), test::device_name);
+
+TEST_P(BenchOnGpu, LeavesOutWhatTheCpuWouldInterpret) {
+  const auto without_llvm = [](const char* filter) {
+    return run_command({{WEFT_PROGRAM, "bench", filter, "--device", "cuda", "--no-peers"},
+                        {"WEFT_LLVM_LIBRARY=absent.so"}});
+  };
+  const CommandResult some = without_llvm("chain");
+  EXPECT_EQ(some.failure, "");
+  EXPECT_THAT(some.output, HasSubstr("shape the chain"));
+  EXPECT_THAT(some.output, Not(HasSubstr("auto")));
+  EXPECT_THAT(without_llvm("auto").failure, HasSubstr("status 1"));
 }
 
 TEST(Bench, RefusesAWrongOrUnwrittenElement) {
