@@ -168,7 +168,7 @@ class CommandLine {
         ->type_name("BYTES");
     command.add_flag_callback(
         "--no-vendor", [] { allow_vendor_libraries(false); },
-        "Do not call cuBLAS, cuFFT or OpenBLAS (as $WEFT_VENDOR=off)");
+        "Do not call cuBLAS, cuFFT, OpenBLAS or Highway (as $WEFT_VENDOR=off)");
     command.add_flag("--explain", session.explain, "Say on standard error what ran, and how fast");
   }
 

@@ -46,6 +46,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # These are opened at run time, where dpkg does not see them.
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libllvm19, libvulkan1")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libopenblas0, ocl-icd-libopencl1")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libhwy1, libopenblas0, ocl-icd-libopencl1")
   include(CPack)
 endif()

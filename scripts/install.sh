@@ -111,8 +111,9 @@ install_mpi() {
   { have mpicxx && have mpirun; } || install_packages libopenmpi-dev openmpi-bin
 }
 
-# The tests call OpenBLAS as the cpu device does, where it is installed.
-install_blas() {
+# The tests call Highway and OpenBLAS as the cpu device does, where they are installed.
+install_vendor_libraries() {
+  compgen -G '/usr/lib/*/libhwy_contrib.so.1' >/dev/null || install_packages libhwy1
   compgen -G '/usr/lib/*/libopenblas.so.0' >/dev/null || install_packages libopenblas0-pthread
 }
 

@@ -108,7 +108,7 @@ void define_devices(nb::module_& module) {
       .def("set_thread_count", set_thread_count, "count"_a, released,
            "Set `thread_count`; 0 goes back to the default.")
       .def("allow_vendor_libraries", allow_vendor_libraries, "allowed"_a,
-           "Turn the use of cuBLAS, cuFFT and OpenBLAS on or off.");
+           "Turn the use of cuBLAS, cuFFT, OpenBLAS and Highway on or off.");
 }
 
 }  // namespace weft::python

@@ -63,6 +63,12 @@ struct HostFold {
   }
 };
 
+/// The position of an element of a line along the middle axis, which has `length`.
+inline std::int64_t place(const Shape& shape, std::int64_t length, std::int64_t line,
+                          std::int64_t i) {
+  return (line / shape[2] * length + i) * shape[2] + line % shape[2];
+}
+
 /// Seeded shapes and data, and tiles so small that little data fills many.
 class ScansOnDevice : public ArraysOnDevice {
  protected:

@@ -1,7 +1,5 @@
 #include "weft/scan.hpp"
 
-#include <numeric>
-
 #include "scan_fixture.hpp"
 #include "weft/complex.hpp"
 #include "weft/segments.hpp"
@@ -13,16 +11,9 @@ namespace {
 
 using testing::ElementsAre;
 using Scans = ScansOnDevice;
-using Sorts = ScansOnDevice;
 using LargeScans = ScansOnDevice;
 INSTANTIATE_TEST_SUITE_P(On, Scans, every_device(), device_name);
-INSTANTIATE_TEST_SUITE_P(On, Sorts, every_device(), device_name);
 INSTANTIATE_TEST_SUITE_P(On, LargeScans, gpu_devices(), device_name);
-
-// The position of an element of a line along the middle axis, which has `length`.
-std::int64_t place(const Shape& shape, std::int64_t length, std::int64_t line, std::int64_t i) {
-  return (line / shape[2] * length + i) * shape[2] + line % shape[2];
-}
 
 TEST_P(Scans, ScansAndReductionsInEachSemiringAgreeWithTheHost) {
   const std::vector<Reference> all = references();
@@ -115,94 +106,6 @@ TEST_P(Scans, ProductsInTheMiddleMayBeOutOfRange) {
   EXPECT_TRUE(identical(doubles(cumulative_prod(Array({3e38F, 2.0F}))), {3e38F, infinity}));
 }
 
-TEST_P(Sorts, AgreeWithAStableSortOnTheHost) {
-  for (int trial = 0; trial < trials(6); ++trial) {
-    vary_kernels(trial);
-    const Shape shape = random_shape(3000);
-    const SortOptions options{.axis = 1, .descending = below(2) == 0};
-    SCOPED_TRACE(testing::Message() << "trial " << trial);
-    Array x = random_view(shape, 40);
-    if (trial % 3 == 2) x = astype(x * 0.5, DType::bf16).eval();
-    // Keys that often differ only in their low words.
-    if (trial % 3 == 1) x = (floor(x) + astype(x, DType::f64) * 1e-9).eval();
-    const Doubles keys = doubles(x), sorted = doubles(sort(x, options));
-    const Integers indices = argsort(x, options).to_vector<std::int64_t>();
-    Integers order(shape[1]), expected_indices(keys.size());
-    Doubles expected(keys.size());
-    for (std::int64_t line = 0; line < shape[0] * shape[2]; ++line) {
-      const auto key = [&](std::int64_t i) { return keys[place(shape, shape[1], line, i)]; };
-      std::iota(order.begin(), order.end(), 0);
-      std::stable_sort(order.begin(), order.end(), [&](std::int64_t i, std::int64_t j) {
-        const double a = key(options.descending ? j : i), b = key(options.descending ? i : j);
-        return a < b || (std::isnan(b) && !std::isnan(a));
-      });
-      for (std::int64_t i = 0; i < shape[1]; ++i) {
-        expected[place(shape, shape[1], line, i)] = key(order[i]);
-        expected_indices[place(shape, shape[1], line, i)] = order[i];
-      }
-    }
-    ASSERT_TRUE(identical(sorted, expected));
-    ASSERT_EQ(indices, expected_indices);
-  }
-}
-
-// Long stretches of such keys share their lower bytes, so that a pass may reorder them.
-TEST_P(Sorts, ZerosAndNansOfOtherBitsKeepTheirOrderAmongKeysThatMayNot) {
-  const auto as_float = [](std::uint32_t bits) { return std::bit_cast<float>(bits); };
-  for (int trial = 0; trial < trials(4); ++trial) {
-    vary_kernels(trial);
-    std::vector<std::uint32_t> keys(trial % 3 == 2 ? 20'000 : 3000);
-    const std::uint32_t varying = std::array{0xbfff'ff01U, 0xbfff'0003U, 0x8000'00ffU}[below(3)];
-    for (std::uint32_t& key : keys) key = (random() & varying) | 0x2'0000;
-    for (int left = 12; left > 0; --left) {
-      const std::size_t first = below(std::ssize(keys) - 8);
-      for (std::uint32_t& key : std::span(keys).subspan(first, 8)) {
-        key = left % 2 == 0 ? random() & 0x8000'0000 : random() | 0x7fc0'0000;
-      }
-    }
-    std::vector<float> values(keys.size());
-    std::ranges::transform(keys, values.begin(), as_float);
-    std::vector<std::uint32_t> sorted(keys.size());
-    sort(Array(values)).read_bytes(std::as_writable_bytes(std::span(sorted)));
-    const auto is_less = [](float a, float b) {
-      return a < b || (std::isnan(b) && !std::isnan(a));
-    };
-    std::ranges::stable_sort(keys, is_less, as_float);
-    ASSERT_EQ(sorted, keys) << "trial " << trial;
-  }
-}
-
-TEST_P(Sorts, ShortRowsKeepEqualKeysInOrderUpToTheGreatest) {
-  arrays::ScanTuning tuning = arrays::scan_tuning_for(device.info());
-  tuning.short_row = tuning.short_group = 256;
-  arrays::set_scan_tuning(tuning);
-  for (int trial = 0; trial < trials(4); ++trial) {
-    const std::int64_t length = std::array{100, 1, 256, 2, 33, 129}[trial % 6], rows = 5;
-    std::vector<std::uint32_t> keys(rows * length);
-    for (std::uint32_t& key : keys) key = static_cast<std::uint32_t>(below(6) - 3);
-    Integers expected(keys.size());
-    for (std::int64_t first = 0; first < std::ssize(keys); first += length) {
-      const std::span row = std::span(expected).subspan(first, length);
-      std::iota(row.begin(), row.end(), 0);
-      std::ranges::stable_sort(row, {}, [&](std::int64_t i) { return keys[first + i]; });
-    }
-    ASSERT_EQ(argsort(Array(keys, Shape{rows, length})).to_vector<std::int64_t>(), expected);
-  }
-}
-
-TEST_P(Sorts, ScratchIsOneCopyOfTheInput) {
-  const Array x = Array(random_floats(40'000, -99, 99)).pin(device);
-  const DType types[] = {DType::f32, DType::f64, DType::i16, DType::i8};
-  for (int trial = 0; trial < std::min<int>(trials(4), std::size(types)); ++trial) {
-    const Array keys = astype(x, types[trial]).eval();
-    const auto scratch = [&](const Array& result) {
-      return extra_bytes([&] { result.eval(); }) - result.size_bytes();
-    };
-    EXPECT_LE(scratch(argsort(keys)), keys.size_bytes()) << trial;
-    EXPECT_LT(scratch(sort(keys)), keys.size_bytes() + x.size()) << trial;
-  }
-}
-
 TEST_P(LargeScans, SumsOfAHundredMillionAreAccurateAndRepeatAlongAnyAxis) {
   constexpr std::int64_t count = 100'000'000;
   const Array a = full({2 * count}, 0.1).eval(), noise = sin(arange(2 * count, DType::f32)).eval();
@@ -229,19 +132,6 @@ TEST_P(LargeScans, ImpatientWorkgroupsGiveTheSameBits) {
   EXPECT_TRUE(all(cumulative_sum(x) == patient).item<bool>());
 }
 
-TEST_P(LargeScans, SortsNeedOneCopyAlongAnyAxis) {
-  // Multiplying by a number that shares no factor with the count permutes its remainders.
-  constexpr std::int64_t count = 1 << 25;
-  const Array x = astype(arange(count) * 1'000'003 % count - count / 2, DType::f32).eval();
-  EXPECT_TRUE(all(sort(x) == arange(count) - count / 2).item<bool>());
-  EXPECT_TRUE(all(argsort(x) * 1'000'003 % count == arange(count)).item<bool>());
-  EXPECT_TRUE(all(searchsorted(sort(x), x) == arange(count) * 1'000'003 % count).item<bool>());
-  for (const int axis : {0, 1}) {
-    const Array square = reshape(x, {4096, -1});
-    EXPECT_LT(extra_bytes([&] { sort(square, {.axis = axis}).eval(); }), x.size_bytes() * 33 / 16);
-  }
-}
-
 TEST_P(LargeScans, IndicesPassThirtyOneAndThirtyTwoBits) {
   for (const int bits : {31, 32}) {
     if (device.info().memory_bytes < std::uint64_t{12} << bits) GTEST_SKIP() << "too little memory";
@@ -257,14 +147,6 @@ TEST_P(LargeScans, IndicesPassThirtyOneAndThirtyTwoBits) {
     EXPECT_TRUE(all(sorted == floor_divide(i, periods)).item<bool>());
     EXPECT_EQ(searchsorted(sorted, 250, Side::right).item<std::int64_t>(), count);
   }
-}
-
-TEST_P(LargeScans, AnArgsortPassesThirtyTwoBits) {
-  if (device.info().memory_bytes < std::uint64_t{12} << 32) GTEST_SKIP() << "too little memory";
-  const std::int64_t periods = (std::int64_t{1} << 32) / 251 + 1000;
-  const Array i = arange(periods * 251), a = astype(i % 251, DType::u8).eval();
-  EXPECT_TRUE(all(argsort(a) == i % periods * 251 + floor_divide(i, periods)).item<bool>());
-  device.trim();
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
     tuning.segment_groups_per_unit = tuning.sort_groups_per_unit = 4;
     tuning.sort_items = 16;
     tuning.short_row = tuning.short_group = 128;
+    tuning.few_searched = 0;
   } else if (device.backend == Backend::vulkan) {
     // With a fifth strip, a scan on NVIDIA's driver takes twice as long.
     tuning.most_strips = 4;
@@ -46,7 +47,7 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
   tuning.sort_group = std::min(tuning.sort_group, 8 * static_cast<int>(device.subgroup_size));
   tuning.argsort_group = std::min(tuning.argsort_group, 2 * tuning.sort_group);
   for (int* group : {&tuning.plain_group, &tuning.scan_group, &tuning.segment_group,
-                     &tuning.sort_group, &tuning.argsort_group}) {
+                     &tuning.sort_group, &tuning.argsort_group, &tuning.merge_group}) {
     *group = std::max(std::min(*group, most), static_cast<int>(device.subgroup_size));
   }
   tuning.short_group = std::min(tuning.short_group, device_most);

@@ -33,10 +33,13 @@ struct ScanTuning {
   int sort_groups_per_unit = 16;
   int sort_span_bytes = 1 << 15;  ///< Of a long row's elements, that one workgroup takes.
   int least_sort_span = 4096;     ///< Elements whose counts then take a byte for every four.
-  int few_spans = 128;       ///< The most in a row whose counts each workgroup adds up for itself.
-  int few_merged = 1 << 20;  ///< Elements that are sorted by merging, if a row fits a workgroup.
-  int short_row = 512;       ///< The longest row that is sorted so in a larger array.
-  int short_group = 1024;    ///< The most invocations in a workgroup that does so.
+  int few_spans = 128;        ///< The most in a row whose counts each workgroup adds up for itself.
+  int few_merged = 1 << 20;   ///< Elements that are sorted by merging, if a row fits a workgroup.
+  int short_row = 512;        ///< The longest row that is sorted so in a larger array.
+  int short_group = 1024;     ///< The most invocations in a workgroup that does so.
+  int few_searched = 50'000;  ///< Elements whose longer rows are merged too, in several rounds.
+  int merge_bits = 3;         ///< A round merges two to the power of this many blocks.
+  int merge_group = 128;      ///< Invocations in a workgroup of such a round.
 
   /// The most tiles that one workgroup may walk.
   std::int64_t most_tiles = std::int64_t{1} << 16;

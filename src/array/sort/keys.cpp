@@ -21,16 +21,20 @@ std::uint64_t infinity_bits(DType type) {
 
 }  // namespace
 
+KeyBits key_bits(DType type) {
+  const bool has_sign = is_real(type) || kind_of(type) == Kind::signed_integer;
+  return {has_sign ? std::uint64_t{1} << (8 * size_of(type) - 1) : 0, infinity_bits(type)};
+}
+
 std::string key_source(const Sequence& sequence, IndexType index, KeyOrder order) {
   const std::size_t bits = 8 * size_of(order.type);
-  const bool has_sign = is_real(order.type) || kind_of(order.type) == Kind::signed_integer;
+  const auto [sign, infinity] = key_bits(order.type);
   return sequence.source(index, formatted("u{}", bits)) +
          formatted(
              "alias Key = {0};\nconst SIGN = {1}{2};\nconst INFINITY = {3}{2};\n"
              "const FLIP = {4}Key(0);\n{5}",
-             bits == 64 ? "u64" : "u32", has_sign ? std::uint64_t{1} << (bits - 1) : 0,
-             bits == 64 ? "lu" : "u", infinity_bits(order.type), order.descending ? "~" : "",
-             kernel_file("sort_order.wgsl"));
+             bits == 64 ? "u64" : "u32", sign, bits == 64 ? "lu" : "u", infinity,
+             order.descending ? "~" : "", kernel_file("sort_order.wgsl"));
 }
 
 std::string sort_name(bool indices, DType type) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 
 #include "array/scan/sequence.hpp"
@@ -11,6 +12,14 @@ struct KeyOrder {
   DType type = DType::f32;
   bool descending = false;
 };
+
+/// The bits that decide how the keys of a type compare.
+struct KeyBits {
+  std::uint64_t sign = 0;      ///< Or 0, if there is none.
+  std::uint64_t infinity = 0;  ///< Or 0, for integers.
+};
+
+KeyBits key_bits(DType type);
 
 /// The WGSL that reads `sequence` as keys, with sort_order.wgsl.
 std::string key_source(const Sequence& sequence, IndexType index, KeyOrder order);

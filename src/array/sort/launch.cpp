@@ -6,6 +6,7 @@
 
 #include "array/evaluation/kernel_table.hpp"
 #include "array/sort/argsort.hpp"
+#include "array/sort/highway.hpp"
 #include "array/sort/radix.hpp"
 #include "base/format.hpp"
 
@@ -13,8 +14,7 @@ namespace weft::arrays {
 namespace {
 
 void sort_short_rows(const Device& device, const Placed& rows, AxisSplit split, SortPlan plan,
-                     const RawBuffer& output) {
-  const ScanTuning tuning = scan_tuning_for(device.info());
+                     const ScanTuning& tuning, const RawBuffer& output) {
   const int rounds = std::bit_width(static_cast<std::uint64_t>(split.length - 1));
   // Several rows to a workgroup leave few of its invocations idle.
   const int group = std::min(std::max(2 << rounds, tuning.plain_group), tuning.short_group);
@@ -28,6 +28,34 @@ void sort_short_rows(const Device& device, const Placed& rows, AxisSplit split, 
       library_kernel(device, sort_name(plan.indices, rows.dtype), prelude, {"sort_short.wgsl"}),
       divide_up(split.lines(), group / split.length), index,
       {index(split.length), index(split.inner)}, {{"output", output}});
+}
+
+// The rounds write in turn to scratch and to the output, ending there.
+void merge_rows(const Device& device, const Placed& rows, AxisSplit split, SortPlan plan,
+                const ScanTuning& tuning, const RawBuffer& output) {
+  const Sequence sequence(rows);
+  const IndexType index(device, {sequence.extent()});
+  const std::string prelude = key_source(sequence, index, {rows.dtype, plan.descending}) +
+                              alias_line("Held", plan.indices ? "u32" : "Stored") +
+                              constant_line("GROUP", tuning.merge_group) +
+                              switch_line("INDICES", plan.indices);
+  const std::size_t held_bytes = plan.indices ? sizeof(std::uint32_t) : size_of(rows.dtype);
+  const RawBuffer scratch = allocate_scratch(device, split.count() * held_bytes);
+  const int bits = std::max<int>(std::bit_width(static_cast<std::uint64_t>(split.length - 1)), 1);
+  for (int done = 0; done < bits; done += tuning.merge_bits) {
+    const std::int64_t rounds_left = divide_up(bits - done, tuning.merge_bits) - 1;
+    const bool to_output = rounds_left % 2 == 0;
+    const std::string round =
+        alias_line("Result", plan.indices && rounds_left == 0 ? "i64" : "Held") +
+        constant_line("WAYS", 1 << std::min(tuning.merge_bits, bits - done)) +
+        switch_line("FIRST", done == 0);
+    sequence.dispatch(
+        library_kernel(device, sort_name(plan.indices, rows.dtype), prelude + round,
+                       {"sort_merge.wgsl"}),
+        divide_up(split.count(), tuning.merge_group), index,
+        {split.length, 1 << done, index(rounds_left == 0 ? split.inner : 1)},
+        {{"blocks", to_output ? scratch : output}, {"output", to_output ? output : scratch}});
+  }
 }
 
 // The passes write in turn to scratch and to the output, ending there.
@@ -53,8 +81,14 @@ void launch_sort(const Device& device, const Placed& input, SortPlan plan,
   const ScanTuning tuning = scan_tuning_for(device.info());
   // Few elements are quicker to merge than the passes of a radix sort are to start.
   const bool is_short = split.length <= tuning.short_row || split.count() <= tuning.few_merged;
-  if (is_short && split.length <= tuning.short_group) {
-    sort_short_rows(device, rows, split, plan, output);
+  // Narrow keys take few passes.
+  const bool is_small = split.count() <= tuning.few_searched && size_of(rows.dtype) >= 4;
+  if (suits_highway(device.info(), rows, split, plan)) {
+    sort_with_highway(device, rows, split, plan, output);
+  } else if (is_short && split.length <= tuning.short_group) {
+    sort_short_rows(device, rows, split, plan, tuning, output);
+  } else if (is_small) {
+    merge_rows(device, rows, split, plan, tuning, output);
   } else if (plan.indices) {
     launch_radix_argsort(device, rows, split, plan.descending, output);
   } else {
