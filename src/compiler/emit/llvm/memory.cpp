@@ -18,6 +18,7 @@ constexpr std::uint32_t most_spread = 128;
 
 // In bytes. A prefetch reads nothing and never faults, so it may pass the end of a buffer.
 constexpr std::uint64_t prefetch_distance = 256;
+constexpr std::uint64_t gather_prefetch_distance = 4096, widest_prefetched_gap = 256;
 
 Scalar stored_as(Scalar scalar) { return scalar == Scalar::boolean ? Scalar::u32 : scalar; }
 
@@ -152,8 +153,7 @@ Memory::Operands Memory::load_all(const Bundle& bundle, const Progression& progr
     whole = read(count * width, progression.first);
     // A small kernel streams. Its tests fill the processor's window before later loads can start.
     if (bundle.address.large && width > gang_.target.lanes && width * progression.step >= 64) {
-      code_.statement(formatted("call void @llvm.prefetch({}, i32 0, i32 3, i32 1)",
-                                code_.offset(progression.first, prefetch_distance).typed()));
+      prefetch(code_.offset(progression.first, prefetch_distance));
     }
   } else if (const Operands addresses = lane_addresses(bundle, progression); count == 1) {
     for (std::uint32_t lane = 0; lane < width; ++lane) {
@@ -169,6 +169,27 @@ Memory::Operands Memory::load_all(const Bundle& bundle, const Progression& progr
     parts.push_back(code_.shuffle(whole, whole, lanes));
   }
   return parts;
+}
+
+// A processor sees no stream in gathers, and each of them fills much of its window. Those that lie
+// side by side, such as for the columns of short rows, cover the lines ahead with two lanes each.
+// Lanes that are far apart are no sign of a stream.
+void Memory::prefetch_beyond(const Operand& base, const Operand& offsets, const Bundle& bundle) {
+  const auto offset_of = [&](std::uint32_t lane) {
+    return code_.extract(offsets, literal32(lane % gang_.width));
+  };
+  const Operand gap = code_.binary("sub", offset_of(1), offset_of(0));
+  const Operand is_near = code_.compare("icmp ult", gap, widest_prefetched_gap / bundle.unit());
+  const Operand ahead =
+      code_.offset(base, code_.select(is_near, literal64(gather_prefetch_distance), literal64(0)));
+  const std::uint32_t lane = 3 * gathers_++;
+  for (const std::uint32_t each : {lane, lane + gang_.width / 2}) {
+    prefetch(code_.offset(ahead, offset_of(each), bundle.element()));
+  }
+}
+
+void Memory::prefetch(const Operand& address) {
+  code_.statement(formatted("call void @llvm.prefetch({}, i32 0, i32 3, i32 1)", address.typed()));
 }
 
 Memory::Operands Memory::load_some(const Bundle& bundle, const Progression& progression,
@@ -190,6 +211,7 @@ Memory::Operands Memory::load_some(const Bundle& bundle, const Progression& prog
         code_.offset(bundle.address.base, bundle.address.offset + i * bundle.unit());
     if (gathers) {
       const Operand addresses = code_.offset(base, offsets, form.element);
+      if (bundle.address.large && progression.first) prefetch_beyond(base, offsets, bundle);
       parts.push_back(code_.intrinsic("masked.gather", form, {addresses, unaligned, lanes, zero}));
       continue;
     }

@@ -54,6 +54,8 @@ class Memory {
   std::vector<Value> load_uniform(const Bundle& bundle, Operand address, const Takers& takers);
   std::vector<Value> load_bundle(const Bundle& bundle, const Takers& takers);
   Operands load_all(const Bundle& bundle, const Progression& progression);
+  void prefetch(const Operand& address);
+  void prefetch_beyond(const Operand& base, const Operand& offsets, const Bundle& bundle);
   Operands load_some(const Bundle& bundle, const Progression& progression, const Value& active);
 
   void store_bundle(const Bundle& bundle, std::span<const Value> values, const Takers& takers);
@@ -66,6 +68,7 @@ class Memory {
   Gang& gang_;
   Code& code_;
   Workspace& workspace_;
+  std::uint32_t gathers_ = 0;
   std::uint32_t spread_ = 0;
 };
 
