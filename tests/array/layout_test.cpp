@@ -73,6 +73,9 @@ class Layouts : public ArraysOnDevice {
       tuning.least_short_results = seed % 3 == 0 ? 1 : 1000;
       tuning.unsplit_tiles = tuning.large_map = 0;
       tuning.least_tiled_row = seed % 4 == 0 ? 16 : 2;
+      if (GetParam() == "cuda" || (GetParam() == "check" && seed % 2 == 0)) {
+        tuning.neighbours = static_cast<int>(device.info().subgroup_size);
+      }
       arrays::set_tuning(tuning);
       body();
     }

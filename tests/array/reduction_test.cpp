@@ -2,6 +2,8 @@
 #include <cmath>
 
 #include "fixture.hpp"
+#include "weft/complex.hpp"
+#include "weft/searching.hpp"
 
 namespace weft::test {
 namespace {
@@ -53,6 +55,25 @@ TEST_P(Reductions, SmallTermsAreNotLostBehindALargeOne) {
   std::fill_n(values.begin(), 4, 0x1p24F);
   expect_accurate_sums(values, {1, 8000});
   expect_accurate_sums(values, {2000, 4});
+}
+
+TEST_P(Reductions, ShufflesGiveTheBitsOfWorkgroupMemory) {
+  if (GetParam() != "cuda" && GetParam() != "check") GTEST_SKIP() << "it merges by no shuffles";
+  const Array a(random_floats(9 * 1001, -3, 3), Shape{9, 1001});
+  const auto results = [&](int neighbours) {
+    arrays::set_tuning(arrays::Tuning{.reduce_group = 128, .neighbours = neighbours});
+    Doubles all;
+    for (const Array& x : {a, reshape(a, {1, -1}), transpose(reshape(a, {-1, 3}))}) {
+      for (const Array& result :
+           {sum(x, {.axis = 1}), logsumexp(x, {.axis = 1}), argmax(floor(x), {.axis = 1}),
+            min(astype(x * 40, DType::i8), {.axis = 1}), any(x > 2.999, {.axis = 1}),
+            real(sum(astype(x, DType::c128), {.axis = 1}))}) {
+        std::ranges::copy(doubles(result), std::back_inserter(all));
+      }
+    }
+    return all;
+  };
+  EXPECT_TRUE(identical(results(static_cast<int>(device.info().subgroup_size)), results(1)));
 }
 
 TEST_P(Reductions, EachRunGivesTheSameBits) {

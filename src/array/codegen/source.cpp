@@ -35,17 +35,32 @@ Function combining_function(Fold fold) {
   }
 }
 
+// The function `merge_across`, and the type in which a Value goes from lane to lane.
+std::string lane_tree(const KernelForm& form) {
+  std::string text = formatted("alias Widened = {};\n", register_name(wide_type(form.value)));
+  if (form.team != 0) {
+    const bool merges = form.skeleton == Skeleton::reduce_rows || form.team == 1;
+    text += formatted("const MERGED = {}u;\n", merges ? form.group : 1);
+    return text.append(kernel_file("lane_tree_scalar.wgsl"));
+  }
+  text += formatted("const NEIGHBOURS = {}u;\n", form.neighbours);
+  text += form.neighbours > 1
+              ? kernel_file("lane_shuffles.wgsl")
+              : "fn merge_neighbours(own: State, low: u32, high: u32) -> State { return own; }\n";
+  return text.append(kernel_file("lane_tree.wgsl"));
+}
+
 std::string fold_definitions(const KernelForm& form, ExpressionWriter& writer) {
   if (finds_place(form.fold)) {
     return formatted("fn reaches(a: Value, b: Value) -> bool {{\n  return a {}= b;\n}}\n{}{}",
                      form.fold == Fold::argmin ? '<' : '>', kernel_file("fold_place.wgsl"),
-                     kernel_file("lane_tree.wgsl"));
+                     lane_tree(form));
   }
   const Function function = combining_function(form.fold);
   const std::string arguments[] = {"a", "b"};
   std::string text = formatted("fn combine(a: Value, b: Value) -> Value {{\n  return {};\n}}\n",
                                writer.call(function, form.value, arguments));
-  text.append(kernel_file("tile_tree.wgsl")).append(kernel_file("lane_tree.wgsl"));
+  text.append(kernel_file("tile_tree.wgsl")).append(lane_tree(form));
   if (function != Function::add || !is_inexact(form.value)) {
     return text.append(kernel_file("fold_plain.wgsl"));
   }

@@ -18,6 +18,10 @@ fn merge(a: State, b: State) -> State {
   return State(high, low - (high - sum));
 }
 
+fn exchange(state: State, gap: u32) -> State {
+  return State(subgroupShuffleXor(state.high, gap), subgroupShuffleXor(state.low, gap));
+}
+
 fn absorb(state: State, tile: array<Value, TILE>) -> State {
   return merge(state, State(combine_tile(tile), Value()));
 }

@@ -21,6 +21,10 @@ fn merge(a: State, b: State) -> State {
   return State(add_pairs(select(a.sum, b.sum, swap), raised(lower, peak).sum), peak);
 }
 
+fn exchange(state: State, gap: u32) -> State {
+  return State(subgroupShuffleXor(state.sum, gap), subgroupShuffleXor(state.peak, gap));
+}
+
 fn absorb(before: State, tile: array<Value, TILE>) -> State {
   var highest = tile[0];
   for (var k = 1u; k < TILE; k++) {

@@ -1,6 +1,7 @@
 // The place of the first extreme value, or of the first NaN: argmin and argmax.
 //
-// From the prelude: Index, Value, params and reaches. From the skeleton: TILE and TILE_RUN.
+// From the prelude: Index, Value, Widened, params and reaches.
+// From the skeleton: TILE and TILE_RUN.
 
 struct State {
   value: Value,
@@ -19,6 +20,11 @@ fn beats(challenger: Value, holder: Value) -> bool {
 fn merge(a: State, b: State) -> State {
   let wins = beats(b.value, a.value) | (!beats(a.value, b.value) & (b.place < a.place));
   return State(select(a.value, b.value, wins), select(a.place, b.place, wins));
+}
+
+fn exchange(state: State, gap: u32) -> State {
+  return State(Value(subgroupShuffleXor(Widened(state.value), gap)),
+               subgroupShuffleXor(state.place, gap));
 }
 
 // The tile is runs of TILE_RUN places, `gap` apart. An invocation meets its places in rising order.

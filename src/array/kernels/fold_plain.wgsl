@@ -10,6 +10,10 @@ fn merge(a: State, b: State) -> State {
   return combine(a, b);
 }
 
+fn exchange(state: State, gap: u32) -> State {
+  return State(subgroupShuffleXor(Widened(state), gap));
+}
+
 fn absorb(state: State, tile: array<Value, TILE>) -> State {
   return combine(state, combine_tile(tile));
 }

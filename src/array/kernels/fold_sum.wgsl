@@ -11,6 +11,10 @@ fn merge(a: State, b: State) -> State {
   return add_pairs(a, b);
 }
 
+fn exchange(state: State, gap: u32) -> State {
+  return subgroupShuffleXor(state, gap);
+}
+
 fn absorb(state: State, tile: array<Value, TILE>) -> State {
   return add_pairs(state, Pair(combine_tile(tile), 0));
 }

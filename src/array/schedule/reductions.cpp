@@ -19,7 +19,7 @@ Walk result_walk(const Operation& reduction) {
   Walk walk{0, Strides(reduction.shape.size())};
   std::int64_t stride = 1;
   for (std::size_t axis = reduction.shape.size(); axis-- > 0;) {
-    if ((reduction.reduced_axes >> axis & 1) != 0) continue;
+    if (has_axis(reduction.reduced_axes, axis)) continue;
     walk.strides[axis] = stride;
     stride *= reduction.shape[axis];
   }
@@ -39,10 +39,12 @@ Strides input_distances(const Program& program) {
   return distances;
 }
 
-// Whether a CPU's workgroup takes a page's width of columns, whose states then lie in memory.
+// Whether a CPU's workgroup takes a page's width of columns, whose states then lie in memory. It
+// gains nothing where its lanes are far apart in every input.
 bool has_wide_columns(const Schedule& schedule, const Tuning& tuning) {
+  const auto is_near = [](const Port& input) { return std::abs(input.minor.back()) <= 2; };
   return tuning.vector_lanes != 0 && schedule.form.skeleton == Skeleton::reduce_columns &&
-         schedule.runs() >= page_lanes / 4;
+         schedule.runs() >= page_lanes / 4 && std::ranges::any_of(schedule.inputs, is_near);
 }
 
 // `steps` is the number of loads that it takes to cover one result.
@@ -52,12 +54,11 @@ void choose_loads(Schedule& schedule, std::int64_t steps, int cost, const Tuning
       std::count_if(schedule.inputs.begin(), schedule.inputs.end(), [](const Port& input) {
         return input.form.access != Access::repeat && !input.form.positions;
       });
+  std::int64_t wanted = run == 1 ? tuning.single_loads : tuning.loads_in_flight;
   // Fewer workgroups run on columns, so each lane needs more loads in flight.
-  const bool needs_more = run == 1 || !schedule.form.along_rows;
+  if (!schedule.form.along_rows) wanted = std::int64_t{2} * tuning.loads_in_flight;
   // Each visit to a state in memory should bring it many rows.
-  const std::int64_t wanted = has_wide_columns(schedule, tuning)
-                                  ? most_tile_elements
-                                  : tuning.loads_in_flight * (needs_more ? 2 : 1);
+  if (has_wide_columns(schedule, tuning)) wanted = most_tile_elements;
   const std::int64_t loads = std::min(divide_up(wanted, std::max<std::int64_t>(streams, 1)), steps);
   schedule.form.loads = affordable_loads(power_above(loads), schedule.form, cost, tuning);
 }
@@ -76,11 +77,12 @@ std::int64_t shape_rows(Schedule& schedule, const Tuning& tuning) {
   return divide_up(tiles, team);
 }
 
-std::int64_t shape_columns(Schedule& schedule, const Tuning& tuning) {
+std::int64_t shape_columns(Schedule& schedule, bool crosses, const Tuning& tuning) {
   const std::int64_t group = schedule.form.group;
   const std::int64_t tiles = divide_up(count_of(schedule.major), schedule.form.loads);
   const std::int64_t adjacent = power_above(divide_up(schedule.minor.back(), schedule.form.run));
-  const std::int64_t least_width = std::min({adjacent, std::int64_t{tuning.column_width}, group});
+  const std::int64_t wanted_width = crosses ? tuning.tile_width : tuning.column_width;
+  const std::int64_t least_width = std::min({adjacent, wanted_width, group});
   // With few columns, it takes the lanes of several rows to fill a line.
   const std::int64_t work = adjacent < line_lanes ? 1 : tuning.tiles_per_lane;
   const std::int64_t depth = std::min(group / least_width, power_above(divide_up(tiles, work)));
@@ -101,7 +103,7 @@ bool reduces_along_lanes(bool is_nearest, std::int64_t kept, std::int64_t reduce
 // to compile the copies of an expression, so it is promised fewer.
 std::int64_t steps_for_loads(const Schedule& schedule, const Tuning& tuning) {
   constexpr std::int64_t least_elements = 1 << 13;
-  const bool rows = schedule.form.skeleton == Skeleton::reduce_rows;
+  const bool rows = schedule.form.along_rows;
   const std::int64_t steps = rows ? schedule.runs() : schedule.reduced;
   if (tuning.vector_lanes == 0) return steps;
   if (schedule.reduced * schedule.results() < least_elements) return 1;
@@ -114,7 +116,7 @@ void shape_blocks(Schedule& schedule, int cost, const Tuning& tuning) {
   constexpr std::int64_t enough_groups = 256, most_splits = 2000;
   KernelForm& form = schedule.form;
   std::int64_t block = tuning.block_elements;
-  if (form.skeleton == Skeleton::reduce_rows) {
+  if (form.along_rows) {
     schedule.groups = count_of(schedule.major);
     // A costly expression is worth sharing among threads long before it fills a block.
     constexpr std::int64_t few_groups = 48;
@@ -133,9 +135,11 @@ void shape_blocks(Schedule& schedule, int cost, const Tuning& tuning) {
 }
 
 // A GPU is given as many workgroups as it can run at once.
-void shape_turns(Schedule& schedule, const Tuning& tuning, std::int64_t compute_units) {
-  const bool rows = schedule.form.skeleton == Skeleton::reduce_rows;
-  const std::int64_t tiles = rows ? shape_rows(schedule, tuning) : shape_columns(schedule, tuning);
+void shape_turns(Schedule& schedule, bool crosses, const Tuning& tuning,
+                 std::int64_t compute_units) {
+  const bool rows = schedule.form.along_rows;
+  const std::int64_t tiles =
+      rows ? shape_rows(schedule, tuning) : shape_columns(schedule, crosses, tuning);
   const int per_unit = rows ? tuning.groups_per_unit
                             : std::min(tuning.groups_per_unit, tuning.column_groups_per_unit);
   const std::int64_t room =
@@ -176,9 +180,7 @@ struct Roles {
 
 Roles roles_of(const Program& program, const Storage& output, const Tuning& tuning) {
   const Operation& reduction = *output.operation;
-  const auto is_reduced = [&](std::size_t axis) {
-    return (reduction.reduced_axes >> axis & 1) != 0;
-  };
+  const auto is_reduced = [&](std::size_t axis) { return has_axis(reduction.reduced_axes, axis); };
   std::vector<std::size_t> axes = axes_by_distance(program.shape, input_distances(program));
   const bool crosses = tuning.vector_lanes == 0 && bring_crossing_axis(program, axes, tuning);
   std::vector<std::size_t> kept, reduced;
@@ -223,13 +225,13 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
   const int fold_cost = form.fold == Fold::logsumexp ? info_of(Function::exp).cost : 0;
   const int cost = choose_runs(schedule, program.cost + fold_cost, tuning);
   if (!merges_columns && shape_short(schedule, cost, tuning)) return schedule;
+  if (rows && form.run == 1) form.group = std::min<int>(form.group, tuning.single_group);
+  form.neighbours = std::min<int>(form.group, tuning.neighbours);
   choose_loads(schedule, steps_for_loads(schedule, tuning), cost, tuning);
   if (tuning.vector_lanes != 0) {
     shape_blocks(schedule, cost, tuning);
   } else {
-    Tuning shaped = tuning;
-    if (crosses) shaped.column_width = tuning.tile_width;
-    shape_turns(schedule, shaped, compute_units);
+    shape_turns(schedule, crosses, tuning, compute_units);
   }
   schedule.merges_columns = merges_columns;
   form.partial = schedule.splits > 1 || merges_columns;
@@ -237,7 +239,7 @@ Schedule schedule_reduction(const Program& program, const Storage& output, const
 }
 
 Schedule schedule_partials(const Schedule& first, const Tuning& tuning) {
-  const bool rows = first.form.skeleton == Skeleton::reduce_rows;
+  const bool rows = first.form.along_rows;
   Schedule schedule{.minor = rows ? first.major : first.minor,
                     .output = first.output,
                     .splits = first.splits,
@@ -254,6 +256,7 @@ Schedule schedule_partials(const Schedule& first, const Tuning& tuning) {
     schedule.output.minor = {0};
   }
   schedule.form = {.group = first.form.group,
+                   .neighbours = first.form.neighbours,
                    .skeleton = Skeleton::reduce_partials,
                    .fold = first.form.fold,
                    .value = first.form.value,

@@ -37,8 +37,12 @@ Schedule schedule_softmax(const Program& program, const Storage& output, const T
       tuning.vector_lanes != 0 || runs < 3 ? runs : std::max<std::int64_t>(runs / 3, 2);
   const std::int64_t for_lines = std::min(power_above(busy), line_lanes);
   const std::int64_t most = std::min(std::bit_floor(limits.workgroup_invocations), 512U);
+  // A CPU gathers a short row sooner than a team shares its sums.
+  constexpr std::int64_t short_row = 16;
   const std::int64_t team =
-      std::min(std::max(for_lines, power_above(divide_up(runs, wanted))), most);
+      tuning.vector_lanes != 0 && runs <= short_row
+          ? 1
+          : std::min(std::max(for_lines, power_above(divide_up(runs, wanted))), most);
   form.team = static_cast<std::uint16_t>(team);
   form.group = static_cast<std::uint16_t>(std::max<std::int64_t>(team, tuning.map_group / 2));
   form.loads = static_cast<std::uint8_t>(divide_up(runs, team));

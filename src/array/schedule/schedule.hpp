@@ -68,6 +68,7 @@ struct KernelForm {
   std::uint16_t group = 1;  ///< Invocations in a workgroup.
   /// Those of them that lie along the minor index; 0 for a reduction that is told when it runs.
   std::uint16_t team = 0;
+  std::uint16_t neighbours = 1;  ///< In a reduction, the lanes in a row that merge by shuffles.
   Skeleton skeleton = Skeleton::map;
   Fold fold = Fold::sum;
   DType value = DType::f32;  ///< The type that the expression's result is converted to.

@@ -23,6 +23,8 @@ Tuning tuning_for(const AdapterInfo& device) {
     tuning.reduce_group = std::min(tuning.reduce_group, most);
     // Weft's own functions are longer than CUDA's, and leave too few loads in flight.
     if (device.backend == Backend::vulkan) tuning.costly_map_loads = 2;
+    // The other back ends do not promise how a workgroup is divided.
+    if (device.backend == Backend::cuda) tuning.neighbours = static_cast<int>(device.subgroup_size);
     return tuning;
   }
   if (device.backend == Backend::cpu) {
@@ -37,6 +39,7 @@ Tuning tuning_for(const AdapterInfo& device) {
             .map_loads = 1,
             .short_bytes = 1,
             .tally_runs = 256,
+            .single_loads = 8,
             .vector_lanes = lanes};
   }
   // On a processor, idle lanes and barriers cost as much as work does.
@@ -49,7 +52,8 @@ Tuning tuning_for(const AdapterInfo& device) {
                 .tile_width = 2,
                 .tile_loads = 1,
                 .map_loads = 1,
-                .short_bytes = 1};
+                .short_bytes = 1,
+                .single_loads = 8};
   if (device.limits.loop_iterations != 0) {
     // A tile has up to 32 elements, and this leaves each 128 iterations, its functions' included.
     tuning.most_tiles_per_lane = device.limits.loop_iterations / (32 * 128) + 1;

@@ -32,6 +32,10 @@ struct Tuning {
   int least_short_results = 4096;  ///< Fewer are not worth a kernel for their length.
   int unsplit_tiles = 16;  ///< Tiles that a lane walks in less time than a second dispatch takes.
   int tally_runs = 32;     ///< Runs that an invocation adds up in workgroup memory.
+  int single_loads = 16;   ///< `loads_in_flight` along rows whose runs are single elements.
+  int single_group = 256;  ///< The most invocations in a workgroup that reduces those.
+  /// How many lanes in a row are known to share a subgroup, from any multiple of that number on.
+  int neighbours = 1;
   /// The lanes of a CPU's vectors, or 0. With them, a run is one element, since neighbouring lanes
   /// make one access, and a reduction is split into blocks by its size alone.
   int vector_lanes = 0;
