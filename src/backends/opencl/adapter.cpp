@@ -130,7 +130,7 @@ Adapter describe(const Api& api, cl_platform_id platform, cl_device_id device) {
       // OpenCL C 2.0 has a fence for the whole device.
       .build_options = ask.language_version() == "2.0" ? "-w -cl-std=CL2.0" : "-w -cl-std=CL1.2",
       .divides_exactly = (singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0,
-      .gives_binaries = platform_name != "Portable Computing Language",
+      .is_pocl = platform_name == "Portable Computing Language",
       .parameter_bytes = ask.value<std::size_t>(CL_DEVICE_MAX_PARAMETER_SIZE)};
 }
 

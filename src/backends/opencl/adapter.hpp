@@ -15,9 +15,7 @@ struct Adapter {
   AdapterInfo info;
   std::string build_options;
   bool divides_exactly = false;  ///< Whether it can round f32 division and roots correctly.
-  /// Whether asking for a program's binary is cheap. PoCL compiles it a second time for that, and
-  /// has a cache of its own.
-  bool gives_binaries = false;
+  bool is_pocl = false;
   std::uint64_t parameter_bytes = 0;
 };
 

@@ -23,8 +23,7 @@ NativeHandles Device::native() const {
 
 hal::Compiled Device::compile(std::unique_ptr<ir::Module> module,
                               const hal::ProgramOptions& options) {
-  auto program =
-      std::make_unique<Program>(context_, translate(*module, options, context_.adapter.info));
+  auto program = std::make_unique<Program>(context_, translate(*module, options, context_.adapter));
   std::string code = program->saved().to_bytes();
   return {.program = std::move(program), .code = std::move(code)};
 }

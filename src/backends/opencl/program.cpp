@@ -23,7 +23,8 @@ Code Code::from_bytes(std::string_view bytes) {
   return code;
 }
 
-Code translate(ir::Module& module, const hal::ProgramOptions& options, const AdapterInfo& device) {
+Code translate(ir::Module& module, const hal::ProgramOptions& options, const Adapter& adapter) {
+  const AdapterInfo& device = adapter.info;
   const hal::Variant& variant = options.variant;
   const emit::OpenClOptions how{.long_arrays = variant.long_arrays,
                                 .split_grid = variant.split_grid,
@@ -32,6 +33,7 @@ Code translate(ir::Module& module, const hal::ProgramOptions& options, const Ada
                                 .in_buffer = variant.in_buffers(module),
                                 .offsets = true,
                                 .portable_math = !options.fast_math,
+                                .is_pocl = adapter.is_pocl,
                                 .subgroup_size = device.subgroup_size};
   emit::OpenClSource source = emit::opencl(module, how);
   if (const std::uint64_t bytes = ir::workgroup_bytes(module);
@@ -91,7 +93,8 @@ void Program::build() {
 }
 
 Code Program::saved() const {
-  if (!context_.adapter.gives_binaries) return code_;
+  // PoCL would compile a second time to give a binary, and has a cache of its own.
+  if (context_.adapter.is_pocl) return code_;
   const auto query = context_.api.clGetProgramInfo;
   std::size_t size = 0;
   if (query(program_.get(), CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS ||

@@ -26,7 +26,7 @@ struct Code {
 };
 
 /// A module as OpenCL C for a device.
-Code translate(ir::Module& module, const hal::ProgramOptions& options, const AdapterInfo& device);
+Code translate(ir::Module& module, const hal::ProgramOptions& options, const Adapter& adapter);
 
 /// A kernel that the driver has built.
 class Program final : public hal::Program {

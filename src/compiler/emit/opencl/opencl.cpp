@@ -6,6 +6,7 @@
 #include "compiler/emit/c/cpp_printer.hpp"
 #include "compiler/emit/c/prelude.hpp"
 #include "compiler/emit/opencl/atomics.hpp"
+#include "compiler/emit/opencl/loop_nests.hpp"
 #include "compiler/emit/opencl/scalars.hpp"
 #include "compiler/emit/opencl/types.hpp"
 #include "compiler/ir/tiles.hpp"
@@ -39,6 +40,7 @@ class OpenClPrinter final : CppPrinter {
       : CppPrinter(module, {.line_directives = false, .loop_clauses = true}, options.long_arrays),
         options_(options),
         types_(names_) {
+    if (options.is_pocl && module.invocations() > 1) ragged_ = ragged_loop_nests(module);
     // An atomic load is an `atomic_or` here.
     walk(module, [&](const Node& node) {
       if (node.op == Op::atomic_load) note_written(node.operands[0]);
@@ -62,6 +64,22 @@ class OpenClPrinter final : CppPrinter {
 
  private:
   CppTypes& types() override { return types_; }
+
+  // PoCL runs a loop in step across the workgroup if all invocations seem to reach it together. It
+  // overlooks that a loop around it may end sooner for some, and gives them all one count. So that
+  // outer loop goes behind a test that always holds, but that depends on the invocation.
+  void before(const Node& owner) override {
+    if (ragged_.contains(&owner)) {
+      const auto& size = module_.workgroup_size;
+      const auto axis = std::ranges::max_element(size) - size.begin();
+      open(formatted("if (get_local_id({0}) < get_local_size({0}))", axis));
+    }
+    if (is_unrolled(owner)) line("#pragma unroll");
+  }
+
+  void after(const Node& owner) override {
+    if (ragged_.contains(&owner)) close();
+  }
 
   // The type of a pointer to a variable, or to the elements of a runtime-sized array.
   std::string pointer_to(const Global& global) {
@@ -220,11 +238,8 @@ class OpenClPrinter final : CppPrinter {
     }
   }
 
-  void before(const Node& owner) override {
-    if (is_unrolled(owner)) line("#pragma unroll");
-  }
-
   const OpenClOptions& options_;
+  std::unordered_set<const Node*> ragged_;
   OpenClTypes types_;
   OpenClSyntax scalars_;
   OpenClAtomics atomics_;

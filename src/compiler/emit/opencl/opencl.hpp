@@ -24,6 +24,7 @@ struct OpenClOptions {
   bool offsets = false;
   /// Whether math functions are Weft's own. OpenCL allows its own up to 16 ULP.
   bool portable_math = false;
+  bool is_pocl = false;              ///< Whether to work around that driver's faults.
   std::uint32_t subgroup_size = 32;  ///< As `passes::emulate_subgroups` takes it.
 };
 
