@@ -34,9 +34,10 @@ def extra_arguments(compiler: str) -> list[str]:
     return [f"--extra-arg={flag}" for flag in (f"-idirafter{builtin}", "-U__SSE2__", "-w")]
 
 
-def without_precompiled_headers(entry: dict[str, str]) -> dict[str, str]:
-    """Clang cannot read g++'s, and they would hide a missing include."""
+def for_clang(entry: dict[str, str]) -> dict[str, str]:
+    """Drops g++'s own options, and its precompiled headers, which would hide a missing include."""
     flags = r" -W[a-z=-]*invalid-pch| -include (\S*|\"[^\"]*)cmake_pch\.hxx\"?"
+    flags += r"| -fvect-cost-model=\w+| -funswitch-loops"
     return entry | {"command": re.sub(flags, "", entry["command"])}
 
 
@@ -94,7 +95,7 @@ def main() -> int:
     tidy.stamps.mkdir(parents=True, exist_ok=True)
 
     commands = json.loads((Path(build) / "compile_commands.json").read_text())
-    database = [without_precompiled_headers(entry) for entry in commands]
+    database = [for_clang(entry) for entry in commands]
     (tidy.database / "compile_commands.json").write_text(json.dumps(database))
     entries = {Path(entry["file"]).resolve(): entry for entry in database}
     sources = [Path(file).resolve() for file in files if file.endswith(".cpp")]

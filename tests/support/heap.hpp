@@ -31,10 +31,14 @@ void* operator new(std::size_t size) {
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
-void* operator new(std::size_t size, std::align_val_t alignment) {
+void* operator new(std::size_t size, std::align_val_t alignment,
+                   const std::nothrow_t& /*tag*/) noexcept {
   ++weft::test::heap_allocations;
   const auto step = static_cast<std::size_t>(alignment);
-  void* memory = std::aligned_alloc(step, (size / step + 1) * step);
+  return std::aligned_alloc(step, (size / step + 1) * step);
+}
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  void* memory = operator new(size, alignment, std::nothrow);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }

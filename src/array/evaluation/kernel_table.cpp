@@ -7,6 +7,7 @@
 #include "array/codegen/expression.hpp"
 #include "array/codegen/kernel_files.hpp"
 #include "array/graph/renaming.hpp"
+#include "base/format.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -64,15 +65,22 @@ Inset find_inset(const KernelSpec& spec, const Parameters& parameters, const std
   return table->emplace(std::move(key), std::move(inset)).first->second;
 }
 
-Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,
+Kernel library_kernel(const Device& device, std::string_view name, const Prelude& prelude,
                       std::initializer_list<std::string_view> files, std::string_view entry,
                       std::initializer_list<std::string_view> unchecked) {
-  std::string key(prelude);
+  std::string key = prelude.key();
   for (const std::string_view part : files) key.append(part).push_back(' ');
   key.append(entry).append(" ").append(name);
   const Table& table = table_of(device);
-  if (const auto found = table.find(key); found != table.end()) return found->second.kernel;
-  KernelSource source{std::string(name), std::string(prelude), std::string(entry)};
+  if (const auto found = table.find(key); found != table.end()) {
+#ifndef NDEBUG
+    if (!found->second.source.text.starts_with(prelude.text())) {
+      fail(ErrorCode::internal, "{}: two preludes have one key", name);
+    }
+#endif
+    return found->second.kernel;
+  }
+  KernelSource source{std::string(name), prelude.text(), std::string(entry)};
   for (const std::string_view file : files) source.text.append(kernel_file(file));
   return add_kernel(device, std::move(key), std::move(source),
                     std::vector<std::string>(unchecked.begin(), unchecked.end()));

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "array/codegen/prelude.hpp"
 #include "array/codegen/source.hpp"
 #include "array/graph/primitive.hpp"
 #include "weft/device.hpp"
@@ -23,7 +24,7 @@ Inset find_inset(const KernelSpec& spec, const Parameters& parameters, const std
 /// The kernel made of `prelude`, which declares its types and tuning constants, followed by `files`
 /// of kernels/. `name` shows in profiles, and `unchecked` is as in `KernelOptions`. The caller
 /// holds `lock_graph`.
-Kernel library_kernel(const Device& device, std::string_view name, std::string_view prelude,
+Kernel library_kernel(const Device& device, std::string_view name, const Prelude& prelude,
                       std::initializer_list<std::string_view> files, std::string_view entry = {},
                       std::initializer_list<std::string_view> unchecked = {});
 

@@ -8,7 +8,6 @@
 #include "array/evaluation/kernel_table.hpp"
 #include "array/graph/types.hpp"
 #include "array/scan/tuning.hpp"
-#include "base/format.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -32,14 +31,14 @@ void scan_rows(const Device& device, const Monoid& monoid, const Placed& input, 
   const std::uint32_t width = device.info().subgroup_size;
   // Enough for most arrays, so that their sizes share a kernel.
   const int tile_bits = tiles <= 1 << 20 ? 20 : 30;
-  const std::string prelude =
+  const Prelude prelude =
       monoid.source(sequence, index, input.dtype) + constant_line("GROUP", tuning.scan_group) +
       constant_line("WIDTH", width) + constant_line("STRIPS", strips) +
       constant_line("PATIENCE", tuning.patience) +
       constant_line("LEVELS", divide_up(tile_bits, std::countr_zero(width))) +
       constant_line("HALVES", value_bytes / 2) + constant_line("TERM_HALVES", term_bytes / 2) +
-      formatted("fn from_parts(parts: vec2<Term>) -> Value {{ return parts{}; }}\n",
-                value_bytes == term_bytes ? ".x" : "") +
+      "fn from_parts(parts: vec2<Term>) -> Value { return " +
+      (value_bytes == term_bytes ? "parts.x; }\n" : "parts; }\n") +
       switch_line("ROWS", split.outer > 1) + switch_line("INITIAL", initial) +
       switch_line("TICKETS", tuning.tickets) + switch_line("BACKWARDS", tuning.backwards);
   const Kernel kernel =
@@ -108,9 +107,9 @@ class Columns {
 
   void run(std::string_view entry, bool initial, bool finishes, std::int64_t gap, std::int64_t step,
            const RawBuffer& output, const RawBuffer& running = {}) const {
-    const std::string prelude = monoid_.source(sequence_, index_, from_, finishes) +
-                                constant_line("GROUP", tuning_.plain_group) +
-                                switch_line("INITIAL", initial);
+    const Prelude prelude = monoid_.source(sequence_, index_, from_, finishes) +
+                            constant_line("GROUP", tuning_.plain_group) +
+                            switch_line("INITIAL", initial);
     std::vector<Argument> arguments{{"output", output}};
     if (running) arguments.emplace_back("chunk_totals", running);
     sequence_.dispatch(

@@ -42,12 +42,12 @@ class SegmentFold {
     const std::int64_t span = span_for(tuning_.segment_group * items);
     const std::int64_t spans = divide_up(split_.length + segments_, span);
 
-    std::string prelude = monoid_.source(sequence_, index_, from_) + declarations +
-                          alias_line("Offset", name_of(offsets_.dtype)) +
-                          constant_line("GROUP", tuning_.segment_group) +
-                          constant_line("WIDTH", device_.info().subgroup_size) +
-                          constant_line("ITEMS", items);
-    if (declarations.find("f16") != std::string::npos) prelude.insert(0, "enable f16;\n");
+    Prelude prelude = monoid_.source(sequence_, index_, from_) + declarations +
+                      alias_line("Offset", name_of(offsets_.dtype)) +
+                      constant_line("GROUP", tuning_.segment_group) +
+                      constant_line("WIDTH", device_.info().subgroup_size) +
+                      constant_line("ITEMS", items);
+    if (declarations.find("f16") != std::string::npos) prelude = "enable f16;\n" + prelude.text();
     const Kernel kernel =
         library_kernel(device_, monoid_.name(), prelude, {file, "segment_fold.wgsl"});
 

@@ -7,6 +7,7 @@
 #include "array/codegen/kernel_files.hpp"
 #include "array/graph/types.hpp"
 #include "array/semiring/source.hpp"
+#include "base/bytes.hpp"
 #include "base/format.hpp"
 
 namespace weft::arrays {
@@ -98,8 +99,18 @@ std::string Monoid::fold_source(IndexType index) const {
   return text.append(kernel_file("pair.wgsl")).append(kernel_file("carry_sum.wgsl"));
 }
 
-std::string Monoid::source(const Sequence& sequence, IndexType index, std::optional<DType> from,
-                           bool finishes) const {
+Prelude Monoid::source(const Sequence& sequence, IndexType index, std::optional<DType> from,
+                       bool finishes) const {
+  ByteWriter facts;
+  facts("monoid", form_, type_, neutral_.kind(), neutral_.as_unsigned(), neutral_.as_real(),
+        definitions_, sequence.facts(), index.wide(), from.has_value(), from.value_or(type_),
+        finishes);
+  return {facts.take(),
+          [=, this, &sequence] { return whole_source(sequence, index, from, finishes); }};
+}
+
+std::string Monoid::whole_source(const Sequence& sequence, IndexType index,
+                                 std::optional<DType> from, bool finishes) const {
   const bool halves = from == DType::f16 || type_ == DType::f16 || sequence.uses_f16();
   std::string text = halves ? "enable f16;\n" : "";
   text += sequence.source(index, from ? memory_name(*from) : "Value");

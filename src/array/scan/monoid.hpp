@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "array/codegen/prelude.hpp"
 #include "array/graph/functions.hpp"
 #include "array/scan/sequence.hpp"
 #include "weft/semiring.hpp"
@@ -40,14 +41,17 @@ class Monoid {
   /// The start of a kernel that reads `sequence`, whose elements have the type `from`, and writes
   /// results. Without `from` it reads Values, and unless it `finishes` it writes Values. This
   /// defines `Result`, `take_in`, `give_out`, a monoid and a carry, and has the sequence's source.
-  std::string source(const Sequence& sequence, IndexType index, std::optional<DType> from,
-                     bool finishes = true) const;
+  /// It refers to this monoid and to `sequence`.
+  Prelude source(const Sequence& sequence, IndexType index, std::optional<DType> from,
+                 bool finishes = true) const;
 
  private:
   enum class Form : std::uint8_t { plain, sum, logarithms, product, complex_product, winner };
 
   Monoid(Form form, std::string_view name, DType type, Number neutral, std::string definitions);
   std::string fold_source(IndexType index) const;
+  std::string whole_source(const Sequence& sequence, IndexType index, std::optional<DType> from,
+                           bool finishes) const;
 
   Form form_;
   std::string name_;

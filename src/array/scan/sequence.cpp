@@ -7,10 +7,22 @@
 #include "array/codegen/kernel_files.hpp"
 #include "array/graph/types.hpp"
 #include "array/schedule/schedule.hpp"
+#include "base/bytes.hpp"
 #include "base/format.hpp"
 #include "base/rounding.hpp"
 
 namespace weft::arrays {
+namespace {
+
+// Each dispatch writes several of these, and `formatted` takes three times as long.
+std::string line_of(std::string_view keyword, std::string_view name, std::string_view value) {
+  std::string line;
+  line.reserve(keyword.size() + name.size() + value.size() + 5);
+  line.append(keyword).append(name).append(" = ").append(value).append(";\n");
+  return line;
+}
+
+}  // namespace
 
 AxisSplit split_at(const Shape& shape, std::optional<int> axis) {
   if (!axis) return {.length = count_of(shape)};
@@ -86,6 +98,10 @@ std::vector<Number> Sequence::walk(IndexType index) const {
   return numbers;
 }
 
+bool Sequence::has_whole_runs() const {
+  return in_runs_ && buffer_.size_bytes() % (run_ * size_of(dtype_)) == 0;
+}
+
 std::string Sequence::reading_source(IndexType index) const {
   if (prologue_) {
     // Only the parts of complex elements have another type than the prologue's.
@@ -100,7 +116,7 @@ std::string Sequence::reading_source(IndexType index) const {
   if (!in_runs_) return text;
   text += formatted("fn bound_elements() -> Index {{ return {}(&input); }}\n",
                     index.wide() ? "arrayLength64" : "arrayLength");
-  text += switch_line("WHOLE_RUNS", buffer_.size_bytes() % (run_ * size_of(dtype_)) == 0);
+  text += switch_line("WHOLE_RUNS", has_whole_runs());
   return text.append(kernel_file("sequence_stored_runs.wgsl"));
 }
 
@@ -110,6 +126,13 @@ std::string Sequence::source(IndexType index, std::string_view stored) const {
   if (run_ > 0) text += formatted("const RUN = {};\n", run_);
   if (run_ > 0 && !in_runs_) text += kernel_file("sequence_gathered.wgsl");
   return (text + reading_source(index)).append(kernel_file("sequence.wgsl"));
+}
+
+std::string Sequence::facts() const {
+  ByteWriter writer;
+  writer(dtype_, dense_ ? 0 : lengths_.size(), run_, in_runs_, !prologue_ && has_whole_runs());
+  if (prologue_) writer(prologue_->dtype, prologue_->uses_f16, prologue_->source);
+  return writer.take();
 }
 
 void Sequence::dispatch(const Kernel& kernel, std::int64_t groups, IndexType index,
@@ -124,15 +147,15 @@ void Sequence::dispatch(const Kernel& kernel, std::int64_t groups, IndexType ind
 }
 
 std::string constant_line(std::string_view name, std::int64_t value) {
-  return formatted("const {} = {}u;\n", name, value);
+  return line_of("const ", name, std::to_string(value) + 'u');
 }
 
 std::string switch_line(std::string_view name, bool value) {
-  return formatted("const {} = {};\n", name, value);
+  return line_of("const ", name, value ? "true" : "false");
 }
 
 std::string alias_line(std::string_view name, std::string_view type) {
-  return formatted("alias {} = {};\n", name, type);
+  return line_of("alias ", name, type);
 }
 
 }  // namespace weft::arrays

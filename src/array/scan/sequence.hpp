@@ -75,12 +75,15 @@ class Sequence {
   /// WGSL for `Index`, `Stored`, which is `stored`, and `element`; with runs, for `RUN` and
   /// `elements` too.
   std::string source(IndexType index, std::string_view stored) const;
+  /// All that `source` depends on beside its arguments, for a `Prelude`.
+  std::string facts() const;
   /// Runs a kernel that has that source, with its `params` and its other `arguments`.
   void dispatch(const Kernel& kernel, std::int64_t groups, IndexType index,
                 std::initializer_list<Number> params, Arguments arguments) const;
 
  private:
   std::vector<Number> walk(IndexType index) const;
+  bool has_whole_runs() const;
   std::string reading_source(IndexType index) const;
 
   RawBuffer buffer_;

@@ -127,9 +127,9 @@ class Argsort {
     Plane words = in_scratch(3, DType::u32);
     const Sequence keys(input_.keys);
     const IndexType index = passes_.index();
-    const std::string prelude = key_source(keys, index, {input_.keys.dtype, input_.descending}) +
-                                alias_line("Column", name_of(passes_.column())) +
-                                constant_line("GROUP", group_);
+    const Prelude prelude = key_source(keys, index, {input_.keys.dtype, input_.descending}) +
+                            alias_line("Column", name_of(passes_.column())) +
+                            constant_line("GROUP", group_);
     keys.dispatch(library_kernel(device_, name(), prelude, {"sort_gather.wgsl"}),
                   divide_up(split_.count(), group_), index, {index(split_.length), 32},
                   {{"columns", columns_[1].buffer}, {"words", words.buffer}});

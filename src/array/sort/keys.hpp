@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <string>
 
+#include "array/codegen/prelude.hpp"
 #include "array/scan/sequence.hpp"
 
 namespace weft::arrays {
@@ -21,8 +22,8 @@ struct KeyBits {
 
 KeyBits key_bits(DType type);
 
-/// The WGSL that reads `sequence` as keys, with sort_order.wgsl.
-std::string key_source(const Sequence& sequence, IndexType index, KeyOrder order);
+/// The WGSL that reads `sequence` as keys, with sort_order.wgsl. It refers to `sequence`.
+Prelude key_source(const Sequence& sequence, IndexType index, KeyOrder order);
 
 /// The name in profiles, such as "argsort.f32".
 std::string sort_name(bool indices, DType type);

@@ -20,10 +20,10 @@ void sort_short_rows(const Device& device, const Placed& rows, AxisSplit split, 
   const int group = std::min(std::max(2 << rounds, tuning.plain_group), tuning.short_group);
   const Sequence sequence(rows);
   const IndexType index(device, {sequence.extent()});
-  const std::string prelude = key_source(sequence, index, {rows.dtype, plan.descending}) +
-                              alias_line("Result", plan.indices ? "i64" : "Stored") +
-                              constant_line("GROUP", group) + constant_line("ROUNDS", rounds) +
-                              switch_line("INDICES", plan.indices);
+  const Prelude prelude = key_source(sequence, index, {rows.dtype, plan.descending}) +
+                          alias_line("Result", plan.indices ? "i64" : "Stored") +
+                          constant_line("GROUP", group) + constant_line("ROUNDS", rounds) +
+                          switch_line("INDICES", plan.indices);
   sequence.dispatch(
       library_kernel(device, sort_name(plan.indices, rows.dtype), prelude, {"sort_short.wgsl"}),
       divide_up(split.lines(), group / split.length), index,
@@ -35,10 +35,10 @@ void merge_rows(const Device& device, const Placed& rows, AxisSplit split, SortP
                 const ScanTuning& tuning, const RawBuffer& output) {
   const Sequence sequence(rows);
   const IndexType index(device, {sequence.extent()});
-  const std::string prelude = key_source(sequence, index, {rows.dtype, plan.descending}) +
-                              alias_line("Held", plan.indices ? "u32" : "Stored") +
-                              constant_line("GROUP", tuning.merge_group) +
-                              switch_line("INDICES", plan.indices);
+  const Prelude prelude = key_source(sequence, index, {rows.dtype, plan.descending}) +
+                          alias_line("Held", plan.indices ? "u32" : "Stored") +
+                          constant_line("GROUP", tuning.merge_group) +
+                          switch_line("INDICES", plan.indices);
   const std::size_t held_bytes = plan.indices ? sizeof(std::uint32_t) : size_of(rows.dtype);
   const RawBuffer scratch = allocate_scratch(device, split.count() * held_bytes);
   const int bits = std::max<int>(std::bit_width(static_cast<std::uint64_t>(split.length - 1)), 1);

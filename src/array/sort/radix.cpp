@@ -6,7 +6,6 @@
 #include "array/evaluation/kernel_table.hpp"
 #include "array/graph/types.hpp"
 #include "array/scan/launch.hpp"
-#include "base/format.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -91,15 +90,15 @@ void RadixPasses::move(const Digits& digits, const Moved& moved) const {
 void RadixPasses::run(std::string_view entry, const Digits& digits, const Moved& moved) const {
   const Sequence keys(digits.keys);
   const std::uint32_t width = device_.info().subgroup_size;
-  const std::string prelude =
+  const Prelude prelude =
       key_source(keys, index_, {digits.keys.dtype, digits.descending}) +
       constant_line("GROUP", group_) + constant_line("WIDTH", width) +
       constant_line("ITEMS", items_) + switch_line("SHARED_ROWS", spans_ > 1) +
       switch_line("SCANNED", scans_counts()) +
       switch_line("STRIDED", moved.is_last && split_.inner > 1) +
       alias_line("Members", width > 32 ? "u64" : "u32") +
-      formatted("fn members_where(vote: bool) -> Members {{ return {}; }}\n",
-                width > 32 ? "bitcast<u64>(subgroupBallot(vote).xy)" : "subgroupBallot(vote).x") +
+      "fn members_where(vote: bool) -> Members { return " +
+      (width > 32 ? "bitcast<u64>(subgroupBallot(vote).xy); }\n" : "subgroupBallot(vote).x; }\n") +
       moved.declarations;
   // Whatever the keys are, a digit has its counters, and a key its slot in the tile.
   const Kernel kernel = library_kernel(device_, name_, prelude, {"sort_radix.wgsl", moved.file},
