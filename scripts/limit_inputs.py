@@ -172,6 +172,7 @@ GROWING: dict[str, tuple[Callable[[int], Input], int]] = {
         )
         for target in ("spirv", "cuda", "opencl", "msl", "hlsl")
     },
+    "wgsl: statements, past the caches": (lambda n: kernel(numbered(STATEMENT, n)), 100_000),
     "wgsl: one name in many blocks": (
         lambda n: kernel(numbered("{ var v = a[#]; a[me] += v; }", n), target="cuda"),
         20_000,

@@ -1,4 +1,4 @@
-"""The chart of docs/performance.md."""
+"""The chart and the table of docs/performance.md."""
 
 import json
 import sys
@@ -23,3 +23,17 @@ def test_a_bar_runs_from_parity_by_the_ratio_of_the_times(tmp_path):
     faster, slower = [(float(bar.get("x")), float(bar.get("width"))) for bar in bars]
     assert faster[0] == sum(slower) and faster[1] == 2 * slower[1]
     assert {"a < b", "4.00×", "slow", "sort", "0.50×", "quick"} <= set(chart.itertext())
+
+
+def test_the_table_shows_losses_and_failures(tmp_path):
+    lost = {"name": "sort", "ms": 2, "peer": "quick", "peer_ms": 1}
+    rows = [
+        lost | {"target": "80% of a and b and quick", "reached": "50%", "met": False},
+        {"name": "broken", "ms": None, "peer": "quick", "peer_ms": 1},
+    ]
+    (tmp_path / "bench.json").write_text(json.dumps(rows))
+    table = run(sys.executable, ROOT / "bench" / "table.py", tmp_path / "bench.json")
+    assert table.splitlines()[2:] == [
+        "| `sort` | 2 | quick 1 | 50% | 80% of the fastest | 50% (**missed**) |",
+        "| `broken` | failed |  |  |  |  |",
+    ]
