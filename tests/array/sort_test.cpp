@@ -57,7 +57,7 @@ INSTANTIATE_TEST_SUITE_P(On, LibrarySorts, testing::Values("cpu"), device_name);
 
 // Sorts along the middle one of three axes.
 void expect_stable_sort(const Array& x, bool descending) {
-  const Shape shape = x.shape();
+  const Shape& shape = x.shape();
   const SortOptions options{.axis = 1, .descending = descending};
   const Doubles keys = doubles(x);
   Integers order(shape[1]), expected_indices(keys.size());
