@@ -118,6 +118,7 @@ class FakeDevice final : public hal::Device {
   /// The saved code is the source, so only one without overrides and with one entry point loads.
   std::unique_ptr<hal::Program> load(std::string_view code) override {
     if (code.empty() || code.find("override") != code.npos) return nullptr;
+    if (code.find("@compute") != code.rfind("@compute")) return nullptr;
     std::unique_ptr<ir::Module> module = wgsl::translate({"saved", std::string(code)});
     passes::lower_textures(*module);
     messages::record_messages(*module);
