@@ -9,6 +9,7 @@
 
 #include "base/library.hpp"
 #include "weft/device.hpp"
+#include "weft/error.hpp"
 #include "weft/vendor.hpp"
 
 // Calling a vendor's library as if it were one more kernel.
@@ -34,5 +35,17 @@ void call_vendor(const Device& device, std::string_view name,
 /// The first of `files`, such as "libcublas.so.13", that is on the library path or in the CUDA
 /// toolkit's folders. Loading one can take a second, so keep the result.
 std::optional<Library> find_vendor_library(std::initializer_list<std::string_view> files);
+
+/// An `Api` made from that library, or null if there is none or it lacks a function. It is never
+/// destroyed, as a global array may be evaluated after `main` has returned.
+template <class Api>
+Api* load_vendor_api(std::initializer_list<std::string_view> files) {
+  const std::optional<Library> library = find_vendor_library(files);
+  try {
+    return library ? new Api(*library) : nullptr;
+  } catch (const Error&) {
+    return nullptr;
+  }
+}
 
 }  // namespace weft::detail

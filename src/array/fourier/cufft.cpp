@@ -24,34 +24,26 @@ enum class Type : int { r2c = 0x2a, c2c = 0x29, d2z = 0x6a, z2z = 0x69 };
 
 // The part of cufft.h that is used. Addresses and streams are passed as the integers that they are.
 struct Api {
-  int (*create)(int* plan);
-  int (*destroy)(int plan);
-  int (*set_auto_allocation)(int plan, int allocates);
+  explicit Api(const Library& library) {
+    library.bind(create, "cufftCreate");
+    library.bind(destroy, "cufftDestroy");
+    library.bind(set_auto_allocation, "cufftSetAutoAllocation");
+    library.bind(make_plan, "cufftMakePlanMany64");
+    library.bind(set_stream, "cufftSetStream");
+    library.bind(set_work_area, "cufftSetWorkArea");
+    library.bind(execute, "cufftXtExec");
+  }
+
+  int (*create)(int* plan) = nullptr;
+  int (*destroy)(int plan) = nullptr;
+  int (*set_auto_allocation)(int plan, int allocates) = nullptr;
   int (*make_plan)(int plan, int rank, Long* lengths, Long* input_lengths, Long input_stride,
                    Long input_distance, Long* output_lengths, Long output_stride,
-                   Long output_distance, Type type, Long batch, std::size_t* work_bytes);
-  int (*set_stream)(int plan, std::uintptr_t stream);
-  int (*set_work_area)(int plan, std::uint64_t address);
-  int (*execute)(int plan, std::uint64_t input, std::uint64_t output, int direction);
+                   Long output_distance, Type type, Long batch, std::size_t* work_bytes) = nullptr;
+  int (*set_stream)(int plan, std::uintptr_t stream) = nullptr;
+  int (*set_work_area)(int plan, std::uint64_t address) = nullptr;
+  int (*execute)(int plan, std::uint64_t input, std::uint64_t output, int direction) = nullptr;
 };
-
-std::optional<Api> load_api() {
-  const auto library = detail::find_vendor_library({"libcufft.so.12", "libcufft.so.11"});
-  if (!library) return std::nullopt;
-  Api api{};
-  try {
-    library->bind(api.create, "cufftCreate");
-    library->bind(api.destroy, "cufftDestroy");
-    library->bind(api.set_auto_allocation, "cufftSetAutoAllocation");
-    library->bind(api.make_plan, "cufftMakePlanMany64");
-    library->bind(api.set_stream, "cufftSetStream");
-    library->bind(api.set_work_area, "cufftSetWorkArea");
-    library->bind(api.execute, "cufftXtExec");
-  } catch (const Error&) {
-    return std::nullopt;
-  }
-  return api;
-}
 
 // Dense transforms of the last axes.
 struct Problem {
@@ -162,8 +154,8 @@ bool run_cufft(const Device& device, const Steps& steps, const Placed& input,
   if (device.info().backend != Backend::cuda || !vendor_libraries_allowed()) return false;
   const std::optional<Problem> problem = problem_of(device, steps, input);
   if (!problem || has_large_prime(*problem)) return false;
-  static const std::optional<Api> api = load_api();
-  if (!api) return false;
+  static const Api* const api = detail::load_vendor_api<Api>({"libcufft.so.12", "libcufft.so.11"});
+  if (api == nullptr) return false;
   // Never destroyed, as a global array may be evaluated after `main` has returned.
   static auto* const known = new Recent<Problem, std::shared_ptr<VendorPlan>>(32);
   const auto plan =

@@ -140,25 +140,15 @@ class OpenBlas {
   Gemm<double> doubles_ = nullptr;
 };
 
-// Null if none of `files` is there with all its functions. It is never destroyed, as a global array
-// may be evaluated after `main` has returned.
-template <class Blas>
-Blas* load(std::initializer_list<std::string_view> files) {
-  const std::optional<Library> library = detail::find_vendor_library(files);
-  try {
-    return library ? new Blas(*library) : nullptr;
-  } catch (const Error&) {
-    return nullptr;
-  }
-}
-
 Cublas* cublas() {
-  static auto* const loaded = load<Cublas>({"libcublas.so.13", "libcublas.so.12"});
+  static auto* const loaded =
+      detail::load_vendor_api<Cublas>({"libcublas.so.13", "libcublas.so.12"});
   return loaded;
 }
 
 const OpenBlas* openblas() {
-  static const auto* const loaded = load<OpenBlas>({"libopenblas.so.0", "libopenblas.0.dylib"});
+  static const auto* const loaded =
+      detail::load_vendor_api<OpenBlas>({"libopenblas.so.0", "libopenblas.0.dylib"});
   return loaded;
 }
 

@@ -44,8 +44,10 @@ void scan_rows(const Device& device, const Monoid& monoid, const Placed& input, 
   const Kernel kernel =
       library_kernel(device, monoid.name(), prelude, {"scan_tree.wgsl", "scan_rows.wgsl"});
 
-  // Two nodes for each tile, at two bytes to a word, and then the tickets.
-  const RawBuffer nodes = device.allocate(4 * (tiles * value_bytes + 1), {.label = "scan tree"});
+  // Two nodes for each tile, at two bytes to a word, and then the tickets. A lone tile reads no
+  // node, so it saves the dispatch that clears them.
+  const RawBuffer nodes = device.allocate(
+      4 * (tiles * value_bytes + 1), {.label = "scan tree", .zeroed = tiles > 1 || tuning.tickets});
   sequence.dispatch(kernel, tiles, index, {index(length), tiles},
                     {{"output", output}, {"nodes", nodes}});
 }

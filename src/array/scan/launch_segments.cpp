@@ -15,6 +15,10 @@ namespace {
 // As in segment_fold.wgsl.
 constexpr std::int64_t tile_alignment = 32;
 
+Prelude enabling_f16(const Prelude& prelude) {
+  return {"f16 " + prelude.key(), [&prelude] { return "enable f16;\n" + prelude.text(); }};
+}
+
 // One dispatch of segment_fold.wgsl, along the middle axis of `split`.
 class SegmentFold {
  public:
@@ -42,14 +46,15 @@ class SegmentFold {
     const std::int64_t span = span_for(tuning_.segment_group * items);
     const std::int64_t spans = divide_up(split_.length + segments_, span);
 
-    Prelude prelude = monoid_.source(sequence_, index_, from_) + declarations +
-                      alias_line("Offset", name_of(offsets_.dtype)) +
-                      constant_line("GROUP", tuning_.segment_group) +
-                      constant_line("WIDTH", device_.info().subgroup_size) +
-                      constant_line("ITEMS", items);
-    if (declarations.find("f16") != std::string::npos) prelude = "enable f16;\n" + prelude.text();
+    const Prelude prelude = monoid_.source(sequence_, index_, from_) + declarations +
+                            alias_line("Offset", name_of(offsets_.dtype)) +
+                            constant_line("GROUP", tuning_.segment_group) +
+                            constant_line("WIDTH", device_.info().subgroup_size) +
+                            constant_line("ITEMS", items);
+    const bool halves = declarations.find("f16") != std::string::npos;
     const Kernel kernel =
-        library_kernel(device_, monoid_.name(), prelude, {file, "segment_fold.wgsl"});
+        library_kernel(device_, monoid_.name(), halves ? enabling_f16(prelude) : prelude,
+                       {file, "segment_fold.wgsl"});
 
     // Where no segment is shared, no workgroup touches these.
     const std::int64_t groups = spans * split_.lines();

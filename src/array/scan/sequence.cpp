@@ -14,7 +14,7 @@
 namespace weft::arrays {
 namespace {
 
-// Each dispatch writes several of these, and `formatted` takes three times as long.
+// Each dispatch writes several of these, so they do without `formatted`.
 std::string line_of(std::string_view keyword, std::string_view name, std::string_view value) {
   std::string line;
   line.reserve(keyword.size() + name.size() + value.size() + 5);

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
-#include <optional>
 #include <span>
 #include <tuple>
 #include <type_traits>
@@ -15,7 +14,6 @@
 #include "array/sort/keys.hpp"
 #include "base/threads.hpp"
 #include "device/vendor.hpp"
-#include "weft/error.hpp"
 
 namespace weft::arrays {
 namespace {
@@ -26,7 +24,7 @@ struct alignas(16) Wide {
   std::uint64_t high;
 };
 
-// `hwy::Sorter`, which every release 1.x exports under these names.
+// `hwy::Sorter`, under the names that releases 1.0.3 and 1.4 both export.
 class Sorter {
  public:
   struct Ascending {};
@@ -34,6 +32,15 @@ class Sorter {
   using Sort = void (*)(const void* self, Word* words, std::size_t count, Ascending);
 
   struct Functions {
+    explicit Functions(const Library& library) {
+      library.bind(construct, "_ZN3hwy6SorterC1Ev");
+      library.bind(destroy, "_ZN3hwy6Sorter6DeleteEv");
+      library.bind(std::get<0>(sorts), "_ZNK3hwy6SorterclEPtmNS_13SortAscendingE");
+      library.bind(std::get<1>(sorts), "_ZNK3hwy6SorterclEPjmNS_13SortAscendingE");
+      library.bind(std::get<2>(sorts), "_ZNK3hwy6SorterclEPmmNS_13SortAscendingE");
+      library.bind(std::get<3>(sorts), "_ZNK3hwy6SorterclEPNS_9uint128_tEmNS_13SortAscendingE");
+    }
+
     void (*construct)(void* self) = nullptr;
     void (*destroy)(void* self) = nullptr;
     std::tuple<Sort<std::uint16_t>, Sort<std::uint32_t>, Sort<std::uint64_t>, Sort<Wide>> sorts{};
@@ -57,22 +64,9 @@ class Sorter {
   void* state_ = nullptr;
 };
 
-std::optional<Sorter::Functions> load_highway() try {
-  const Library library("libhwy_contrib.so.1");
-  Sorter::Functions found;
-  library.bind(found.construct, "_ZN3hwy6SorterC1Ev");
-  library.bind(found.destroy, "_ZN3hwy6Sorter6DeleteEv");
-  library.bind(std::get<0>(found.sorts), "_ZNK3hwy6SorterclEPtmNS_13SortAscendingE");
-  library.bind(std::get<1>(found.sorts), "_ZNK3hwy6SorterclEPjmNS_13SortAscendingE");
-  library.bind(std::get<2>(found.sorts), "_ZNK3hwy6SorterclEPmmNS_13SortAscendingE");
-  library.bind(std::get<3>(found.sorts), "_ZNK3hwy6SorterclEPNS_9uint128_tEmNS_13SortAscendingE");
-  return found;
-} catch (const Error&) {
-  return std::nullopt;
-}
-
-const std::optional<Sorter::Functions>& highway() {
-  static const std::optional<Sorter::Functions> loaded = load_highway();
+const Sorter::Functions* highway() {
+  static const auto* const loaded =
+      detail::load_vendor_api<Sorter::Functions>({"libhwy_contrib.so.1"});
   return loaded;
 }
 
@@ -152,11 +146,9 @@ void argsort_row(const Sorter& sorter, Order<Key> order, Row<Key> row,
 }
 
 void argsort_row(const Sorter& sorter, Order<std::uint64_t> order, Row<std::uint64_t> row,
-                 std::span<std::uint64_t> columns) {
-  std::vector<Wide> pairs(columns.size());
-  fill(row, std::span(pairs),
-       [=](std::uint64_t key, std::size_t i) { return Wide{i, order.ordinal(key)}; });
-  sorter(std::span(pairs));
+                 std::span<std::uint64_t> columns, std::span<Wide> pairs) {
+  fill(row, pairs, [=](std::uint64_t key, std::size_t i) { return Wide{i, order.ordinal(key)}; });
+  sorter(pairs);
   std::ranges::transform(pairs, columns.begin(), &Wide::low);
 }
 
@@ -187,12 +179,15 @@ void sort_rows(const Placed& rows, AxisSplit split, bool descending, const std::
   const auto some_rows = [&](std::int64_t first, std::int64_t end) {
     const Sorter sorter(*highway());
     std::vector<Word> aside(split.inner > 1 ? split.length : 0);
+    std::vector<Wide> pairs(indices && sizeof(Key) == 8 ? split.length : 0);
     for (std::int64_t line = first; line < end; ++line) {
       const Row<Key> row{input + start_of(rows, line) * sizeof(Key), stride};
       Word* result = static_cast<Word*>(output) + line / split.inner * split.length * split.inner +
                      line % split.inner;
       const std::span<Word> words(aside.empty() ? result : aside.data(), split.length);
-      if constexpr (indices) {
+      if constexpr (indices && sizeof(Key) == 8) {
+        argsort_row(sorter, order, row, words, pairs);
+      } else if constexpr (indices) {
         argsort_row(sorter, order, row, words);
       } else {
         sort_row(sorter, order, row, words);
@@ -222,7 +217,7 @@ bool suits_highway(const AdapterInfo& device, const Placed& rows, AxisSplit spli
       split.inner == 1 && (!plan.indices || (bytes < 8 && split.length <= UINT32_MAX));
   const bool pays =
       split.length <= long_row || (is_in_place && speed * split.lines() >= thread_count());
-  return bytes > 1 && has_stride && pays && vendor_libraries_allowed() && highway();
+  return bytes > 1 && has_stride && pays && vendor_libraries_allowed() && highway() != nullptr;
 }
 
 void sort_with_highway(const Device& device, const Placed& rows, AxisSplit split, SortPlan plan,
