@@ -19,6 +19,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+from table import table
+
 HERE = Path(__file__).resolve().parent
 Row = dict[str, Any]
 
@@ -51,6 +53,7 @@ def bundle(folder: Path) -> None:
         shutil.copy(Path(wgpu) / "libwgpu_native-release.so", folder)
     for peer in HERE.glob("peers/*.py"):
         shutil.copy(peer, folder)
+    shutil.copy(HERE / "table.py", folder)
     shutil.copy(HERE / "report.py", folder / "report")
     print(f"Copy {folder} to the GPU machine, and run ./report in it.")
 
@@ -89,15 +92,6 @@ def load_list(path: Path) -> list[Row]:
         return []
 
 
-def table_line(row: Row) -> str:
-    own = "failed" if row["ms"] is None else f"{row['ms']:.4g}"
-    rate = f"{row['bytes_per_second'] / 1e9:.4g}" if "bytes_per_second" in row else ""
-    peers = ", ".join(f"{peer['name']} {peer['ms']:.4g}" for peer in row.get("peers", []))
-    verdict = {True: "yes", False: "**no**", None: "not measured"}[row.get("met")]
-    target = [row["target"], row["reached"], verdict] if "target" in row else ["", "", ""]
-    return "| " + " | ".join([f"`{row['name']}`", own, rate, peers, *target]) + " |"
-
-
 def markdown(device: Row, conformance: str, rows: list[Row]) -> str:
     versions = {peer["name"]: peer["version"] for row in rows for peer in row.get("peers", [])}
     notes = [f"`{row['name']}`: {row['error']}" for row in rows if "error" in row]
@@ -108,9 +102,7 @@ def markdown(device: Row, conformance: str, rows: list[Row]) -> str:
         f"- Peers: {', '.join(f'{name} {text}' for name, text in versions.items()) or 'none'}",
         f"- Conformance: {conformance}",
         "",
-        "| Work | Weft, ms | GB/s | Peers, ms | Target | Reached | Met |",
-        "|---|--:|--:|---|---|---|---|",
-        *map(table_line, rows),
+        table(rows),
     ]
     if notes:
         lines += ["", "Not measured:", "", *(f"- {note}" for note in notes)]

@@ -4,7 +4,6 @@ Every row is there, with Weft's speed as a share of its fastest peer's, and with
 """
 
 import json
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -17,10 +16,8 @@ HEAD = (
 def target_of(row: dict[str, Any]) -> list[str]:
     if "target" not in row:
         return ["", ""]
-    # Of several rivals the fastest counts, and their names would fill the table.
-    rivals = r"of (?!Weft)[\w. ]+( and [\w. ]+){2,}|of Weft on the CPU and Weft on the GPU"
     verdict = {True: "", False: " (**missed**)", None: " (not judged)"}[row.get("met")]
-    return [re.sub(rivals, "of the fastest", row["target"]), row["reached"] + verdict]
+    return [row["target"], row["reached"] + verdict]
 
 
 def line(row: dict[str, Any]) -> str:
@@ -33,11 +30,14 @@ def line(row: dict[str, Any]) -> str:
     return "| " + " | ".join([f"`{row['name']}`", own, peer, speed, *target_of(row)]) + " |"
 
 
+def table(rows: list[dict[str, Any]]) -> str:
+    return "\n".join([HEAD, *map(line, rows)])
+
+
 def main() -> None:
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    rows = json.loads(Path(sys.argv[1]).read_text())
-    print("\n".join([HEAD, *map(line, rows)]))
+    print(table(json.loads(Path(sys.argv[1]).read_text())))
 
 
 if __name__ == "__main__":

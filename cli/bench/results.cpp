@@ -26,6 +26,7 @@ std::string percent(double share) { return formatted("{}%", std::floor(share * 1
 void judge_speed(Verdict& verdict, const Result& result, const Target& target) {
   std::string rivals;
   for (const std::string& rival : target.rivals) append(rivals, " and ", rival);
+  if (target.rivals.size() > 2) rivals = "the fastest";
   const std::string text = formatted("{} of {}", percent(target.speed), rivals);
 
   const auto is_rival = [&](const PeerTime& peer) {

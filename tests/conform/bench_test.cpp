@@ -77,6 +77,13 @@ TEST(Verdicts, FollowTheFastestRival) {
   EXPECT_EQ(judge(timed(101, target, peers), nullptr)->reached, "97%");
 }
 
+TEST(Verdicts, NameNoMoreThanTwoRivals) {
+  EXPECT_EQ(judge(timed(1, {.rivals = {"x", "y"}, .speed = 1}, {}), nullptr)->target,
+            "100% of x and y");
+  EXPECT_EQ(judge(timed(1, {.rivals = {"x", "y", "z"}, .speed = 1}, {}), nullptr)->target,
+            "100% of the fastest");
+}
+
 TEST(Verdicts, StayOpenWhileAnAbsentRivalCouldDecide) {
   const Target target{.rivals = {"x", "y"}, .speed = 1};
   EXPECT_EQ(judge(timed(1, target, {}), nullptr)->met, std::nullopt);
@@ -120,9 +127,9 @@ TEST(Subprocesses, GiveTheirOutputOrSayWhatWentWrong) {
 
 TEST(Report, HasATableAndTheConformanceTotals) {
   const TemporaryFolder folder;
-  // A bundle is the script next to the program; this one's suite is a single case.
+  // A bundle is the scripts next to the program; this one's suite is a single case.
   const std::string script = R"(
-    cp bench/report.py "$1/report" &&
+    cp bench/report.py "$1/report" && cp bench/table.py "$1" &&
     printf '#!/bin/sh\n[ $1 = conform ] && set -- "$@" kernel/division\nexec %s "$@"\n' "$2" \
       > "$1/weft" && chmod +x "$1/weft" &&
     WEFT_BENCH_SMALL=1 "$1/report" --device cpu --filter stencil -o "$1/out")";

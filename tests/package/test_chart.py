@@ -28,12 +28,12 @@ def test_a_bar_runs_from_parity_by_the_ratio_of_the_times(tmp_path):
 def test_the_table_shows_losses_and_failures(tmp_path):
     lost = {"name": "sort", "ms": 2, "peer": "quick", "peer_ms": 1}
     rows = [
-        lost | {"target": "80% of a and b and quick", "reached": "50%", "met": False},
+        lost | {"target": "80% of quick", "reached": "50%", "met": False},
         {"name": "broken", "ms": None, "peer": "quick", "peer_ms": 1},
     ]
     (tmp_path / "bench.json").write_text(json.dumps(rows))
     table = run(sys.executable, ROOT / "bench" / "table.py", tmp_path / "bench.json")
     assert table.splitlines()[2:] == [
-        "| `sort` | 2 | quick 1 | 50% | 80% of the fastest | 50% (**missed**) |",
+        "| `sort` | 2 | quick 1 | 50% | 80% of quick | 50% (**missed**) |",
         "| `broken` | failed |  |  |  |  |",
     ]
