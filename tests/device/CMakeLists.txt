@@ -1,1 +1,3 @@
 weft_tests(device weft)
+# See ../array/CMakeLists.txt.
+set_tests_properties(device PROPERTIES RESOURCE_LOCK memory)
