@@ -24,6 +24,7 @@ void lower(ir::Module& module, const LowerOptions& options) {
   run(share_values);
   run([&](ir::Module& same) { check_bounds(same, options.long_arrays, options.unchecked); });
   run(define_arithmetic);
+  if (options.unrolls) run(unroll_loops);
   run(share_values);
   run(remove_dead_code);
 }

@@ -17,6 +17,7 @@ struct LowerOptions {
   bool validate = false;               ///< Runs the validator after every pass.
   std::uint32_t subgroup_size = 0;     ///< As `expand_collectives` takes it.
   TileTarget tiles;
+  bool unrolls = false;  ///< Runs `unroll_loops`, for a compiler that may ignore the request.
 };
 
 /// Runs the passes in passes.hpp, with `expand_tiles` and `expand_collectives`, which leaves what a

@@ -55,6 +55,28 @@ void rewrite(Module& module, const Rule& rule) {
   for (Function* function : module.functions) rewrite(module, *function, rule);
 }
 
+void copy_block(Module& module, const Block& from, Block& to, Copies& copies) {
+  const auto copy_of = [&](Node* value) {
+    const auto found = copies.find(value);
+    return found == copies.end() ? value : found->second;
+  };
+  for (const Node* original : from) {
+    Node* node = module.new_node(original->op, original->type);
+    for (Node* operand : original->operands) node->operands.push_back(copy_of(operand));
+    node->guard = copy_of(original->guard);
+    node->literals = original->literals;
+    node->callee = original->callee;
+    node->location = original->location;
+    node->name = original->name;
+    node->blocks.resize(original->blocks.size());
+    for (std::size_t i = 0; i < node->blocks.size(); ++i) {
+      copy_block(module, original->blocks[i], node->blocks[i], copies);
+    }
+    copies[original] = node;
+    to.push_back(node);
+  }
+}
+
 void build_loop(Builder& builder, Node* first, std::uint64_t end, std::uint64_t step,
                 const std::function<void(Node*)>& body) {
   Node* counter = builder.variable(first->type, first);

@@ -1,5 +1,4 @@
 #include <map>
-#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -14,28 +13,6 @@ using namespace ir;
 
 // Calls that pass pointers on can multiply the copies at each level.
 constexpr std::size_t max_copied_nodes = 1 << 18;
-
-using Copies = std::unordered_map<const Node*, Node*>;
-
-void copy_block(Module& module, const Block& from, Block& to, Copies& copies) {
-  for (const Node* original : from) {
-    Node* node = module.new_node(original->op, original->type);
-    for (Node* operand : original->operands) {
-      const auto found = copies.find(operand);
-      node->operands.push_back(found == copies.end() ? operand : found->second);
-    }
-    node->literals = original->literals;
-    node->callee = original->callee;
-    node->location = original->location;
-    node->name = original->name;
-    node->blocks.resize(original->blocks.size());
-    for (std::size_t i = 0; i < node->blocks.size(); ++i) {
-      copy_block(module, original->blocks[i], node->blocks[i], copies);
-    }
-    copies[original] = node;
-    to.push_back(node);
-  }
-}
 
 // What tells one copy of a function from another: for each pointer, its global or its root's type,
 // then each step's member number or index type.

@@ -245,5 +245,57 @@ TEST(Reflection, SaysWhatEachBindingIsUsedFor) {
   EXPECT_TRUE(!bindings[2].reads && bindings[2].writes);
 }
 
+// The loops that are left of `body`, which must give what it gives with all of them.
+int loops_after_unrolling(const std::string& body) {
+  SCOPED_TRACE(body);
+  const std::string source = kernel("var sum = 1u; if i == 0 { " + body + " data[0] = sum; }",
+                                    "fn skip(p: ptr<function, u32>) { *p += 1; }");
+  const Words data{3, 1, 4, 1, 5};
+  EXPECT_EQ(run_lowered(source, data, {.unrolls = true}), run_lowered(source, data));
+  return count_nodes(*lowered(source, {.unrolls = true}),
+                     [](const ir::Node& node) { return node.op == ir::Op::loop; });
+}
+
+TEST(Unrolling, WritesOutCountedLoopsWithTheirGuards) {
+  for (const std::string head :
+       {"var j = 0u; j < 7; j++", "var j = 1u; j <= 64; j *= 2", "var j = 6; j >= -2; j -= 3",
+        "var j = 4u; j < 4; j++", "var j = 0xfffffffeu; j != 2; j++", "var j: u32; j < 3; j++"}) {
+    for (const char* body : {"sum = 3 * sum + data[j]; data[j + 1] += sum;",
+                             "var own: array<u32, 4>; own[j] += sum; sum += own[j] + own[1];",
+                             "@unroll for (var k = 0u; k < 3; k++) { sum = 3 * sum + k * u32(j); }",
+                             "switch j { case 1 { break; } default { sum *= 3; } }",
+                             "data[1] += sum; if j == 2 { return; }"}) {
+      EXPECT_EQ(loops_after_unrolling("@unroll for (" + head + ") { " + body + " }"), 0);
+    }
+  }
+}
+
+TEST(Unrolling, LeavesLoopsWhoseTripsItCannotCountOrThatAreLong) {
+  for (const char* loop : {
+           "for (var j = 0u; j < 4; j++) { sum *= 3; }",
+           "@unroll for (var j = 0u; j < 1000; j++) { sum *= 3; }",
+           "@unroll for (var j = 0u; j < data[2]; j++) { sum *= 3; }",
+           "@unroll for (var j = data[1]; j < 4; j++) { sum *= 3; }",
+           "@unroll for (var j = 0u; j < 4; j += data[0]) { sum *= 3; }",
+           "@unroll for (var j = 0u; j < 4; j++) { sum *= 3; j++; }",
+           "@unroll for (var j = 0u; j < 4; j++) { sum *= 3; skip(&j); }",
+           "@unroll for (var j = 0u; j < 4; j++) { if j == 2 { break; } sum *= 3; }",
+           "@unroll for (var j = 0u; j < 4; j++) { switch j { case 1 { continue; } default {} } "
+           "sum *= 3; }",
+           "var j = 0u; @unroll for (var k = 0u; k < 2; k++) { @unroll for (; j < 4; j++) { sum *= "
+           "3; } }",
+       }) {
+    EXPECT_GE(loops_after_unrolling(loop), 1);
+  }
+}
+
+TEST(Unrolling, OfNestedLoopsStopsAtABound) {
+  std::string body = "data[0] += 1;";
+  for (int depth = 0; depth < 8; ++depth) {
+    body = "@unroll for (var j = 0u; j < 100; j++) { " + body + " }";
+  }
+  EXPECT_LT(lowered(kernel(body), {.unrolls = true})->node_count(), 200'000);
+}
+
 }  // namespace
 }  // namespace weft

@@ -33,7 +33,8 @@ void run_passes(ir::Module& module, const SpirvOptions& options) {
                          .unchecked = options.unchecked,
                          .validate = options.validate,
                          .subgroup_size = options.subgroup_size,
-                         .tiles = options.tiles});
+                         .tiles = options.tiles,
+                         .unrolls = true});
   legalize(module);
   if (!options.fast_math) {
     options.is_llvmpipe ? emulate_fma(module) : passes::fuse_products(module);
