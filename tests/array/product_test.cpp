@@ -102,6 +102,7 @@ class Products : public ArraysOnDevice {
     const bool is_slow = GetParam() != "check" && device.info().matrix_units.shapes.empty();
     if (type != DType::f16 || is_slow) return all;
     all.push_back({Method::subgroups, 32, 32, 16, 16, 32, 3, 8});
+    all.push_back({Method::subgroups, 32, 32, 16, 16, 32, 1, 8});
     if (GetParam() == "check") all.push_back({Method::workgroups, 64, 64, 64, 0, 0, 3});
     return all;
   }
@@ -113,7 +114,8 @@ class Products : public ArraysOnDevice {
       // The factors are read where they lie in two of the forms, and are packed in the last.
       for (int form = is_gpu() || type == DType::f16 ? 0 : 2; form < 3; ++form) {
         const int edge = form == 2 ? 3 : 8;
-        const std::int64_t depth = (is_gpu() ? 6 * 64 : tiling.depth * (tiling.stages - 1)) + edge;
+        const std::int64_t depth =
+            (is_gpu() ? 6 * 64 : tiling.depth * std::max(tiling.stages - 1, 1)) + edge;
         const Array a = matrix(type, tiling.rows + edge, depth, form == 1);
         const Array b = matrix(type, depth, tiling.columns + edge, form != 0);
         EXPECT_TRUE(agree(matmul(a, b), reference(a, b))) << tiling.name() << ", form " << form;

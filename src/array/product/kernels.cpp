@@ -64,6 +64,14 @@ void define_sizes(ProductDispatch& dispatch, const AdapterInfo& device, const Pr
   }
 }
 
+std::vector<std::string_view> files_of(const Tiling& tiling) {
+  std::vector<std::string_view> files{"layout", "tasks", tiling.method_name()};
+  const bool has_ring = tiling.method >= Method::subgroups && tiling.stages > 1;
+  if (tiling.method == Method::subgroups) files.emplace_back(has_ring ? "ring" : "registers");
+  if (has_ring) files.emplace_back("copies");
+  return files;
+}
+
 Product with_readable_factors(const Device& device, Product product, const Tiling& tiling) {
   if (tiling.method == Method::panels) {
     product.right = pack_panels(device, product, product.right, tiling.columns);
@@ -127,10 +135,8 @@ void run_product_kernels(const Device& device, const Product& given, const Tilin
     const int run = tiling.run(type);
     return factor.buffer.slice_bytes(0, extent_of(factor, type) / run * run * size_of(type));
   };
-  std::vector<std::string_view> files{"layout", "tasks", tiling.method_name()};
-  if (tiling.method >= Method::subgroups) files.emplace_back("copies");
   dispatch.run(
-      files, groups,
+      files_of(tiling), groups,
       {{"left", in_runs(product.left)}, {"right", in_runs(product.right)}, {"output", sums}},
       std::move(unchecked));
   if (spans > 1) merge(device, product, spans, sums, output, epilogue);

@@ -51,7 +51,8 @@ Tilings on_lanes(const Arithmetic& arithmetic) {
 Tilings on_units(const AdapterInfo& device, const Arithmetic& arithmetic, int unit) {
   const int size = static_cast<int>(size_of(arithmetic.type));
   const int depth = size == 2 ? 32 : 16;
-  const int stages = device.matrix_units.async_copies ? 3 : 2;
+  // Without asynchronous copies, 16-bit slices wait in registers instead.
+  const int stages = device.matrix_units.async_copies ? 3 : size == 2 ? 1 : 2;
   const auto subgroups = [&](int rows, int columns, int part_rows, int part_columns) {
     return Tiling{Method::subgroups, rows, columns, depth, part_rows, part_columns, stages, unit};
   };

@@ -19,7 +19,7 @@ struct Tiling {
   int depth = 1;      ///< Of the slices that pass through workgroup memory.
   int part_rows = 0;  ///< Of what an invocation keeps; on subgroup matrices, a subgroup.
   int part_columns = 0;
-  int stages = 2;  ///< The slices of each factor in workgroup memory.
+  int stages = 2;  ///< The slices of each factor in workgroup memory; 1 needs 16-bit elements.
   int unit = 0;    ///< The side of a subgroup matrix.
 
   /// The method's name.

@@ -1,4 +1,4 @@
-// What the kernels on matrix units share.
+// The copies that fill a ring of slices, for the kernels on matrix units.
 //
 // From the kernel: slices, and LEFT_LOADS, the copies of an invocation that are of the left factor.
 

@@ -1,8 +1,9 @@
-// A product on subgroup matrices. Slices of both factors are copied as they lie into a ring of
-// STAGES in workgroup memory, and each subgroup keeps a part of the tile.
+// A product on subgroup matrices. Slices of both factors are copied as they lie into
+// workgroup memory, and each subgroup keeps a part of the tile.
 //
 // From the prelude: TILE_DEPTH, PART_ROWS, PART_COLUMNS, STAGES, LEFT_DEEP and RIGHT_DEEP (whether
 // a factor is contiguous along the depth), LANES, and UNIT, the side of a subgroup matrix.
+// From a feed: Ahead, start_feed, and feed, after which a stage holds the slices at a given depth.
 
 alias Left = subgroup_matrix_left<Element, UNIT, UNIT>;
 alias Right = subgroup_matrix_right<Element, UNIT, UNIT>;
@@ -42,31 +43,17 @@ fn run_at(factor: Layout, is_deep: bool, place: vec2<Index>, corner: Index, coun
   return min(corner / RUN + place.y, (count - 1) / RUN) + (first + place.x) * factor.deep;
 }
 
-// Where in the ring a copy goes.
+// Where in workgroup memory a copy goes.
 fn destination(lane: u32, i: u32, stage: u32) -> u32 {
   let place = place_of(lane, i);
   let line = select(RIGHT_SLICE + place.x * RIGHT_PITCH, place.x * LEFT_PITCH, i < LEFT_LOADS);
   return stage * (STAGE / RUN) + line / RUN + place.y;
 }
 
-// Starts to copy the slices that begin `k` into the span of `length`.
-fn copy(lane: u32, runs: array<Index, LOADS>, stage: u32, k: Index, length: Index) {
-  if k + TILE_DEPTH <= length {
-    @unroll for (var i = 0u; i < LOADS; i++) {
-      copy_run(destination(lane, i, stage), i, runs[i], k);
-    }
-  } else if k < length {
-    @unroll for (var i = 0u; i < LOADS; i++) {
-      let place = place_of(lane, i);
-      let depth = select(place.x, place.y * RUN, select(RIGHT_DEEP, LEFT_DEEP, i < LEFT_LOADS));
-      if k + Index(depth) < length {
-        copy_run(destination(lane, i, stage), i, runs[i], k);
-      } else {
-        storeRun(&slices, destination(lane, i, stage), array<Element, RUN>());
-      }
-    }
-  }
-  copyCommit();
+// How deep in its slice a copy starts.
+fn depth_of(lane: u32, i: u32) -> Index {
+  let place = place_of(lane, i);
+  return Index(select(place.x, place.y * RUN, select(RIGHT_DEEP, LEFT_DEEP, i < LEFT_LOADS)));
 }
 
 fn left_at(stage: u32, row: u32, k: u32) -> Left {
@@ -101,18 +88,14 @@ fn subgroups(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_inde
     }
   }
   let length = task.end - task.first;
-  @unroll for (var stage = 0u; stage < STAGES - 1; stage++) {
-    copy(lane, runs, stage, Index(stage * TILE_DEPTH), length);
-  }
+  var ahead = start_feed(lane, runs, length);
 
   let top = subgroup / (TILE_COLUMNS / PART_COLUMNS) * PART_ROWS;
   let side = subgroup % (TILE_COLUMNS / PART_COLUMNS) * PART_COLUMNS;
   var sums: array<Result, DOWN * ACROSS>;
   var stage = 0u;
   for (var done = Index(0); done < length; done += TILE_DEPTH) {
-    copyWait<STAGES - 2>();
-    workgroupBarrier();
-    copy(lane, runs, (stage + STAGES - 1) % STAGES, done + (STAGES - 1) * TILE_DEPTH, length);
+    ahead = feed(lane, runs, ahead, stage, done, length);
     @unroll for (var k = 0u; k < TILE_DEPTH; k += UNIT) {
       var b: array<Right, ACROSS>;
       @unroll for (var j = 0u; j < ACROSS; j++) {
