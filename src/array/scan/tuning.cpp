@@ -32,9 +32,18 @@ ScanTuning scan_tuning_for(const AdapterInfo& device) {
     tuning.short_row = tuning.short_group = 128;
     tuning.few_searched = 0;
   } else if (device.backend == Backend::vulkan) {
-    // With a fifth strip, a scan on NVIDIA's driver takes twice as long.
-    tuning.most_strips = 4;
+    // On NVIDIA's driver, a scan is slower with fewer strips or with more.
     tuning.scan_group = tuning.argsort_group = 512;
+    tuning.scan_bytes = 128;
+    tuning.most_strips = 6;
+    tuning.segment_group = 128;
+    if (device.graphics) {
+      // NVIDIA's driver then gives a compute unit about 64 KiB of workgroup memory. Three of these
+      // workgroups fit it.
+      tuning.sort_items = 14;
+      tuning.argsort_group = 256;
+      tuning.argsort_items = 7;
+    }
   }
   if (device.kind == DeviceKind::software) {
     // A software driver takes seconds to compile the unrolled loops over a large tile.
