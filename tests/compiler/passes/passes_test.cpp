@@ -280,12 +280,10 @@ TEST(Unrolling, LeavesLoopsWhoseTripsItCannotCountOrThatAreLong) {
            "@unroll for (var j = 0u; j < 4; j++) { sum *= 3; j++; }",
            "@unroll for (var j = 0u; j < 4; j++) { sum *= 3; skip(&j); }",
            "@unroll for (var j = 0u; j < 4; j++) { if j == 2 { break; } sum *= 3; }",
-           "@unroll for (var j = 0u; j < 4; j++) { switch j { case 1 { continue; } default {} } "
-           "sum *= 3; }",
-           "var j = 0u; @unroll for (var k = 0u; k < 2; k++) { @unroll for (; j < 4; j++) { sum *= "
-           "3; } }",
+           "@unroll for (var j = 0u; j < 4; j++) { switch j { default { continue; } case 1 {} } }",
+           "var j = 0u; loop { @unroll for (; j < 4; j++) { sum *= 3; } if sum > 9 { break; } }",
        }) {
-    EXPECT_GE(loops_after_unrolling(loop), 1);
+    EXPECT_EQ(loops_after_unrolling(loop), std::string_view(loop).starts_with("var") ? 2 : 1);
   }
 }
 
