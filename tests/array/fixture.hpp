@@ -59,10 +59,4 @@ std::vector<float> random_floats(std::size_t count, float low, float high, unsig
 /// Whether the values are equal, with the same signs of zero, or both NaN.
 testing::AssertionResult identical(const Doubles& actual, const Doubles& expected);
 
-/// Whether `action` is refused as an invalid argument, in a message that holds each of `words`.
-inline testing::AssertionResult refused(std::initializer_list<std::string_view> words,
-                                        const std::function<void()>& action) {
-  return fails(ErrorCode::invalid_argument, words, action);
-}
-
 }  // namespace weft::test

@@ -13,6 +13,7 @@
 #include "array/fourier/plan.hpp"
 #include "array/graph/geometry.hpp"
 #include "fixture.hpp"
+#include "support/full_run.hpp"
 #include "weft/complex.hpp"
 #include "weft/convolve.hpp"
 #include "weft/fft.hpp"
@@ -51,7 +52,7 @@ class Signals : public ArraysOnDevice {
   int cases(int interpreted, int on_gpu) const {
     const bool is_gpu = device.info().kind == DeviceKind::discrete_gpu;
     const int count = GetParam() == "check" ? interpreted : is_gpu ? on_gpu : 1;
-    return std::getenv("WEFT_FULL_TESTS") != nullptr ? 8 * count : count;
+    return is_full_run() ? 8 * count : count;
   }
 
   int below(int end) { return std::uniform_int_distribution(0, end - 1)(random_); }
@@ -187,21 +188,21 @@ TEST_P(Signals, TransformsOfEveryKindLengthAndLayoutAreTheirSums) {
   }
 }
 
-TEST_P(Signals, SoAreThoseOfSeveralPassesAndLongChirps) {
+TEST_P(Signals, TransformsOfSeveralPassesAndLongChirpsAreTheirSums) {
   fourier::set_tuning(cramped);
   for (int i = cases(80, 4); i > 0; --i) {
     check_random_line(i % 3 == 0 ? one_of({64, 128, 256, 360, 420}) : 1 + below(100));
   }
 }
 
-TEST_P(Signals, SoAreThoseOfManyLinesThatEachHaveALane) {
+TEST_P(Signals, TransformsOfManyLinesThatEachHaveALaneAreTheirSums) {
   for (int i = GetParam() == "cpu" ? 8 * cases(1, 1) : cases(12, 2); i > 0; --i) {
     check_random_line(i % 4 == 0 ? one_of({120, 250, 256}) : 1 + below(40),
                       one_of<Shape>({{17}, {70}, {3, 11}}));
   }
 }
 
-TEST_P(Signals, SoAreThoseOfAGpusPlans) {
+TEST_P(Signals, TransformsByAGpusPlansAreTheirSums) {
   fourier::set_tuning(fourier::Tuning{});
   for (int i = cases(8, 2); i > 0; --i) {
     check_random_line(one_of({31, 32, 96, 243, 899, 1000, 1009, 1024, 2048}));
@@ -321,7 +322,7 @@ TEST_P(LargeSignals, PowersOfTwoAtWhichThePlanChangesAreRight) {
   for (const int bits : {14, 15, 21, 23}) check_long_line(1 << bits);
 }
 
-TEST_P(LargeSignals, SoAreLengthsWithLargePrimes) {
+TEST_P(LargeSignals, LengthsWithLargePrimesAreRight) {
   for (const int n : {8191, 8209, 1009 * 1024, 1'000'003}) check_long_line(n);
 }
 

@@ -198,12 +198,12 @@ TEST_P(Laziness, WorkFollowsPinnedArrays) {
   EXPECT_TRUE(refused({"assign", "pinned"}, [&] { here.assign(there); }));
 }
 
-// Its expression is still pending, and its input on a device, when the program ends.
-Array global_array;
+// Their expressions are still pending, and their inputs on each device, when the program ends.
+std::vector<Array> global_arrays;
 
 TEST_P(Laziness, AGlobalArrayMayOutliveMain) {
-  global_array = Array({1, 2}).pin(device) + 1;
-  EXPECT_THAT(doubles(global_array * 2), ElementsAre(4, 6));
+  global_arrays.push_back(Array({1, 2}).pin(device) + 1);
+  EXPECT_THAT(doubles(global_arrays.back() * 2), ElementsAre(4, 6));
 }
 
 }  // namespace

@@ -10,6 +10,7 @@
 
 #include "array/scan/tuning.hpp"
 #include "fixture.hpp"
+#include "support/full_run.hpp"
 #include "weft/semiring.hpp"
 
 namespace weft::test {
@@ -79,7 +80,7 @@ class ScansOnDevice : public ArraysOnDevice {
 
   /// Most trials need kernels of their own, which a compiler for the processor takes long over.
   int trials(int usual) const {
-    if (std::getenv("WEFT_FULL_TESTS") != nullptr) return 5 * usual;
+    if (is_full_run()) return 5 * usual;
     if (device.info().backend == Backend::check) return 3 * usual;
     return device.info().kind == DeviceKind::discrete_gpu ? usual : usual / 4;
   }

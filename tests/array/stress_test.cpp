@@ -7,6 +7,7 @@
 
 #include "array/fixture.hpp"
 #include "base/process.hpp"
+#include "support/full_run.hpp"
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
@@ -61,7 +62,7 @@ class Stress : public ArraysOnDevice {
 INSTANTIATE_TEST_SUITE_P(On, Stress, every_device(), device_name);
 
 TEST_P(Stress, OperationsFromEightThreadsLeaveMemoryFlat) {
-  const int warming = 2000, operations = environment("WEFT_FULL_TESTS") ? 1'000'000 : 4000;
+  const int warming = 2000, operations = is_full_run() ? 1'000'000 : 4000;
   shared = arange(64, DType::i32).eval();
   counter = zeros({1}, DType::i32);
   run(warming);

@@ -7,10 +7,6 @@
 #include <csignal>
 #include <thread>
 
-#include "base/bytes.hpp"
-#include "base/hash.hpp"
-#include "base/library.hpp"
-#include "base/process.hpp"
 #include "support/errors.hpp"
 #include "support/scratch.hpp"
 
@@ -60,11 +56,12 @@ TEST_F(Files, AKilledWriterLeavesNothing) {
   const int unnamed = ::open(folder.path().c_str(), O_WRONLY | O_TMPFILE, 0600);
   if (unnamed < 0) GTEST_SKIP() << "the file system has no unnamed files";
   ::close(unnamed);
-  EXPECT_FALSE(holds_in_child([&] {
+  const auto write_and_die = [&] {
     AtomicFile file(path);
     file.write("part");
-    return std::raise(SIGKILL) == 0;
-  }));
+    static_cast<void>(std::raise(SIGKILL));
+  };
+  EXPECT_EXIT(write_and_die(), testing::KilledBySignal(SIGKILL), "");
   EXPECT_TRUE(list_files(folder.path()).empty());
 }
 
@@ -119,51 +116,6 @@ TEST_F(Files, OnlyWhatNoOtherUserCanWriteIsPrivate) {
   EXPECT_EQ(use_private_file(folder / "link"), std::nullopt);
   fs::permissions(path, fs::perms{0666});
   EXPECT_EQ(use_private_file(path), std::nullopt);
-}
-
-TEST(Bytes, ReadBackAndRefuseToRunPastTheEnd) {
-  ByteWriter writer;
-  writer(7, std::string("text"), 0.5);
-  const std::string bytes = writer.take();
-  int number = 0;
-  std::string text;
-  double real = 0;
-  ByteReader{bytes}(number, text, real);
-  EXPECT_EQ(std::tie(number, text, real), std::tuple(7, "text", 0.5));
-  EXPECT_TRUE(fails(ErrorCode::io, {"cut short"},
-                    [&] { ByteReader{bytes.substr(0, 14)}(number, text, real); }));
-}
-
-TEST(Bytes, AFlagThatIsNeitherZeroNorOneIsRefused) {
-  bool flag = false;
-  ByteReader{"\1"}(flag);
-  EXPECT_TRUE(flag);
-  EXPECT_TRUE(fails(ErrorCode::io, {"damaged"}, [&] { ByteReader{"\2"}(flag); }));
-}
-
-TEST(Hashes, AreXxh3) { EXPECT_EQ(hash_of("").hex(), "99aa06d3014798d86001c324468d497f"); }
-
-TEST(Libraries, NameWhatIsMissing) {
-  EXPECT_TRUE(
-      fails(ErrorCode::unsupported, {"libweft-absent.so"}, [] { Library{"libweft-absent.so"}; }));
-}
-
-TEST(Process, AForkChangesTheGenerationInTheChildOnly) {
-  const std::uint32_t before = fork_generation();
-  EXPECT_TRUE(holds_in_child([&] { return fork_generation() != before; }));
-  EXPECT_EQ(fork_generation(), before);
-}
-
-TEST(Process, TheCacheFolderFollowsTheEnvironment) {
-  const ScratchVariable on("WEFT_CACHE", ""), unset("WEFT_CACHE_DIR", ""), home("HOME", "/h");
-  const ScratchVariable relative("XDG_CACHE_HOME", "relative");
-  EXPECT_EQ(cache_folder(), "/h/.cache/weft");
-  const ScratchVariable base("XDG_CACHE_HOME", "/x");
-  EXPECT_EQ(cache_folder(), "/x/weft");
-  const ScratchVariable own("WEFT_CACHE_DIR", "/own");
-  EXPECT_EQ(cache_folder(), "/own");
-  const ScratchVariable off("WEFT_CACHE", "off");
-  EXPECT_EQ(cache_folder(), std::nullopt);
 }
 
 }  // namespace

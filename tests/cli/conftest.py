@@ -23,11 +23,13 @@ class Weft:
         self.folder = folder
         self.environment = {**os.environ, "WEFT_DEVICE": DEVICE}
 
-    def __call__(self, *words: str, status: int = 0, **options: Any) -> subprocess.CompletedProcess:
+    def __call__(
+        self, *words: str, status: int = 0, program: Path = PROGRAM, **options: Any
+    ) -> subprocess.CompletedProcess:
         """Run with these arguments, and check the exit status."""
         options = {"stdout": subprocess.PIPE, "text": True, **options}
         result = subprocess.run(
-            [PROGRAM, *words],
+            [program, *words],
             cwd=self.folder,
             env=self.environment,
             stderr=subprocess.PIPE,
@@ -36,6 +38,19 @@ class Weft:
         )
         assert result.returncode == status, result.stderr
         return result
+
+    def example(self, name: str, *words: str, status: int = 0) -> subprocess.CompletedProcess:
+        """Run one of the examples in the same way."""
+        program = PROGRAM.parent / "examples" / name
+        if not program.exists():
+            pytest.skip("the examples are not built")
+        return self(*words, status=status, program=program)
+
+    def require(self, kind: str) -> None:
+        """Skip the test without a device of this kind, or fail it if the device is required."""
+        if f'"{kind}:' not in self("devices", "--json").stdout:
+            required = os.environ.get("WEFT_REQUIRE_DEVICES", "").split(",")
+            (pytest.fail if kind in required else pytest.skip)(f"no {kind} device")
 
     def refusal(self, *words: str, status: int = 1) -> str:
         """The message of a command that must fail and print no result."""
@@ -77,9 +92,7 @@ def weft(tmp_path: Path) -> Weft:
 @pytest.fixture(params=["check", "cpu", "cuda", "vulkan"])
 def each_device(weft: Weft, request: pytest.FixtureRequest) -> str:
     """Runs a test once with `weft` on each kind of device, and gives the kind."""
-    if f'"{request.param}:' not in weft("devices", "--json").stdout:
-        required = os.environ.get("WEFT_REQUIRE_DEVICES", "").split(",")
-        (pytest.fail if request.param in required else pytest.skip)(f"no {request.param} device")
+    weft.require(request.param)
     weft.environment["WEFT_DEVICE"] = request.param
     return request.param
 

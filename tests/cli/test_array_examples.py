@@ -1,23 +1,16 @@
 """The examples of everyday array work, against NumPy."""
 
-import subprocess
-
 import numpy as np
-import pytest
-from conftest import PROGRAM, Weft
+from conftest import Weft
 
 
 def run(weft: Weft, name: str, *words: str, status: int = 0) -> dict[str, str]:
     """The lines `label: text` that an example prints."""
-    program = PROGRAM.parent / "examples" / name
-    if not program.exists():
-        pytest.skip("the examples are not built")
-    result = subprocess.run([program, *words], env=weft.environment, capture_output=True, text=True)
-    assert result.returncode == status, result.stderr
+    result = weft.example(name, *words, status=status)
     return dict(line.split(": ") for line in result.stdout.splitlines() if ": " in line)
 
 
-def test_basic_ops(weft: Weft) -> None:
+def test_basic_ops_agrees_with_numpy(weft: Weft) -> None:
     a = np.arange(6.0).reshape(2, 3)
     b = np.where([0, 1, 0], -1, a)
     noise = weft.evaluate("standard_normal(10_000, f32, seed=42)")
@@ -44,13 +37,13 @@ def test_basic_ops(weft: Weft) -> None:
         assert text.split() == [f"{value:.4g}" for value in np.ravel(np.array(expected[label]))]
 
 
-def test_vec_add(weft: Weft) -> None:
+def test_vec_add_is_right_and_refuses_a_negative_count(weft: Weft) -> None:
     for count in ("0", "1001"):
         assert run(weft, "vec_add", count) == {"arrays": "right", "kernel": "right"}
     run(weft, "vec_add", "-1", status=2)
 
 
-def test_op_graph_lower(weft: Weft) -> None:
+def test_op_graph_lower_fuses_its_graph_into_one_kernel(weft: Weft) -> None:
     x = np.array([[1, -2, 3], [0, 4, -1]])
     sums = ((np.maximum(x * [2, 1, -1] + 0.5, 0) - x) ** 2).sum(1)
     result = " ".join(f"{value:g}" for value in sums)

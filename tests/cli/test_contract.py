@@ -204,12 +204,11 @@ def test_the_demo_reduces_the_noise(weft: Weft) -> None:
 
 
 def test_the_tour_agrees_with_numpy_and_leaves_its_input_alone(weft: Weft) -> None:
-    tour = PROGRAM.parent / "examples" / "tour"
-    if not tour.exists():
-        pytest.skip("the examples are not built")
     a, b = np.random.default_rng(1).random((2, 1000), np.float32)
     weft.values(a=a, b=b)
-    printed = re.findall(r": ([\d.]+)$", run_beside(weft, tour, "a.npy", "b.npy"), re.MULTILINE)
+    printed = re.findall(
+        r": ([\d.]+)$", weft.example("tour", "a.npy", "b.npy").stdout, re.MULTILINE
+    )
     damped = a * np.exp(-0.01 * np.arange(a.size))
     expected = [np.sum((a - b) ** 2), np.sum(a**2), np.sum(damped**2)]
     np.testing.assert_allclose([float(number) for number in printed], expected, rtol=1e-5)

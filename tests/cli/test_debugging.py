@@ -25,8 +25,7 @@ def run_words(file: str, device: str, groups: str = "1") -> list[str]:
 
 @pytest.fixture(params=DEVICES)
 def device(request: pytest.FixtureRequest, weft: Weft) -> str:
-    if f'"{request.param}' not in weft("devices", "--json").stdout:
-        pytest.skip(f"there is no {request.param} device")
+    weft.require(request.param)
     return str(request.param)
 
 

@@ -134,7 +134,7 @@ def test_values_types_and_shapes_agree_with_numpy(weft: Weft, expression: str) -
         ("bool[]", np.False_),
     ],
 )
-def test_each_form_of_value(weft: Weft, value: str, expected: Any) -> None:
+def test_each_form_of_value_is_read(weft: Weft, value: str, expected: Any) -> None:
     assert_agrees(weft.evaluate("a", a=value), expected, ulps=0)
 
 

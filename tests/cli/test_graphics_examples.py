@@ -31,8 +31,7 @@ def run(weft: Weft, name: str, *words: str, status: int = 0, display: str = "") 
     program = PROGRAM.parent / "examples" / name
     if not program.exists():
         lacking(f"{program}, which needs GLFW and libpng")
-    if '"vulkan:' not in weft("devices", "--json").stdout:
-        lacking("vulkan device")
+    weft.require("vulkan")
     unset = ("WEFT_DEVICE", "DISPLAY", "WAYLAND_DISPLAY")
     environment = {key: value for key, value in weft.environment.items() if key not in unset}
     if display:

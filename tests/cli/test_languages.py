@@ -1,6 +1,5 @@
 """ZSL, GLSL, SPIR-V and CUDA sources, and `weft embed`."""
 
-import json
 import random
 import re
 import shutil
@@ -55,11 +54,9 @@ SOURCE = np.arange(100, dtype=np.float32)
 SCALE = ["src=src.npy", "dst=f32[100]", "p.n=100", "p.scale=2.5", "--threads", "100"]
 
 
-@pytest.fixture(scope="module")
-def vulkan() -> list[str]:
-    devices = json.loads(subprocess.check_output([PROGRAM, "devices", "--json"]))
-    if not any(device["backend"] == "vulkan" for device in devices):
-        pytest.skip("there is no Vulkan device")
+@pytest.fixture
+def vulkan(weft: Weft) -> list[str]:
+    weft.require("vulkan")
     return ["--device", "vulkan"]
 
 

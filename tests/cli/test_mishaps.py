@@ -1,4 +1,4 @@
-"""A run that is killed, and names that look like code."""
+"""A run that is killed, and a cache that is damaged."""
 
 import shutil
 import subprocess
@@ -8,10 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from conftest import PROGRAM, Weft
-
-KERNEL = """var<storage, read_write> x: array<u32>;
-@compute @workgroup_size(1) fn main() { x[0] = 7; }
-"""
 
 
 def test_a_kill_at_any_moment_leaves_whole_files_and_a_sound_cache(weft: Weft) -> None:
@@ -58,30 +54,12 @@ def test_a_cache_that_is_cut_short_or_shared_still_gives_results(
 
     run_four_at_once()
     entries = [path for path in cache.rglob("*") if path.is_file()]
-    if not entries:
-        pytest.skip("the device keeps no code")
+    interprets = "interpreted" in weft(*words).stderr
+    if not entries and (each_device == "check" or interprets):
+        pytest.skip("an interpreter keeps no code")
+    assert entries
     for path in entries:
         path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     assert ", 0 from the disk cache" in weft(*words, "--explain").stderr
     run_four_at_once()
     assert "kernels: 0 compiled" in weft(*words, "--explain").stderr
-
-
-HOSTILE_NAME = 'k"\n#error broke out\n*\\??= %s {} \udcff.wgsl'
-
-
-@pytest.mark.parametrize("target", ["cuda", "hip", "opencl", "msl", "hlsl"])
-def test_a_files_name_stays_text_in_generated_source(weft: Weft, target: str) -> None:
-    def lines_of_code(name: str) -> list[bytes]:
-        text = weft("compile", weft.write(name, KERNEL), "--to", target, text=False).stdout
-        places = [line for line in text.splitlines() if line.startswith(b"#line")]
-        assert all(line.count(b'"') in (0, 2) and b"\\" not in line for line in places)
-        return [line for line in text.splitlines() if line not in places]
-
-    assert lines_of_code(HOSTILE_NAME) == lines_of_code("plain.wgsl")
-
-
-def test_a_files_name_does_not_change_what_runs(weft: Weft, each_device: str) -> None:
-    name = weft.write(HOSTILE_NAME, KERNEL)
-    weft("run", name, "x=u32[1]", "--groups", "1", "--out", "x=x.npy", text=False)
-    assert weft.load("x.npy") == [7]

@@ -1,11 +1,11 @@
-"""Expressions on files that are larger than --memory, and the configuration file."""
+"""Expressions on files that are larger than --memory."""
 
 import itertools
 import json
 import os
 import pty
-import shutil
 import subprocess
+import sys
 from typing import Any
 
 import numpy as np
@@ -84,6 +84,12 @@ def test_what_cannot_be_streamed_names_the_limit(weft: Weft) -> None:
     assert "result.npy" not in weft.files()
 
 
+# A child's peak starts at its parent's, so the parent must be small.
+PEAK_OF_CHILD = """import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"""
+
+
 @pytest.mark.skipif("TSAN_OPTIONS" in os.environ, reason="ThreadSanitizer keeps its shadow memory")
 def test_host_memory_is_flat_when_the_input_grows_tenfold(weft: Weft) -> None:
     def resident_megabytes(count: int) -> float:
@@ -91,10 +97,8 @@ def test_host_memory_is_flat_when_the_input_grows_tenfold(weft: Weft) -> None:
         words = ["eval", "a - max(a)", "a=a.npy", "-o", "b.npy", "--memory=4M", "--device=cpu"]
         # AddressSanitizer would hold on to what is freed.
         environment = {**os.environ, "ASAN_OPTIONS": "quarantine_size_mb=0"}
-        child = subprocess.Popen([PROGRAM, *words], cwd=weft.folder, env=environment)
-        _, status, usage = os.wait4(child.pid, 0)
-        assert status == 0
-        return usage.ru_maxrss / 1024
+        command = [sys.executable, "-S", "-c", PEAK_OF_CHILD, PROGRAM, *words]
+        return int(subprocess.check_output(command, cwd=weft.folder, env=environment)) / 1024
 
     for count in (4_000_000, 40_000_000):
         resident_megabytes(count)  # Compiles the kernels, which loads a large compiler.
@@ -116,76 +120,3 @@ def test_a_trace_has_slices_that_do_not_overlap_in_a_lane(weft: Weft) -> None:
     assert {"encode", "compute", "decode"} <= {name for *_, name in slices}
     for (lane, start, length, _), (next_lane, next_start, *_) in itertools.pairwise(slices):
         assert lane != next_lane or start + length <= next_start
-
-
-def peak(weft: Weft, *options: str) -> int:
-    told = weft("eval", "sum(a)", *weft.values(a=A), "--device", "check", "--explain", *options)
-    return int(told.stderr.split()[-1])
-
-
-@pytest.mark.parametrize("name", ["weft.config.json", "cgpu.config.json"])
-def test_the_file_in_a_parent_folder_sets_the_budget(weft: Weft, name: str) -> None:
-    weft.write(name, '\ufeff{\r\n"vram_override": 80000,\r\n"memory_fill_ratio": 0.5}\r\n')
-    weft.folder /= "below"
-    weft.folder.mkdir()
-    assert peak(weft) <= 40_000
-    assert peak(weft, "--memory", "1M") >= A.nbytes
-
-
-def test_the_file_beside_the_program_comes_last(weft: Weft) -> None:
-    for name in ("bin", "work"):
-        (weft.folder / name).mkdir()
-    command = [shutil.copy(PROGRAM, weft.folder / "bin"), "eval", "1", "--device", "check"]
-    weft.write("bin/weft.config.json", '{"bad": 1}')
-    assert b"'bad'" in subprocess.run(command, cwd=weft.folder / "work", capture_output=True).stderr
-    weft.write("cgpu.config.json", "{}")
-    assert subprocess.run(command, cwd=weft.folder / "work").returncode == 0
-
-
-@pytest.mark.parametrize("name", ["WEFT_GPU_AVAILABLE_BYTES", "REV_GPU_AVAILABLE_BYTES"])
-def test_the_environment_overrides_the_probe(weft: Weft, name: str) -> None:
-    weft.environment[name] = "50000"
-    assert peak(weft) <= 45_000
-    weft.environment[name] = "lots"
-    assert name in weft.refusal("eval", "1")
-
-
-def test_the_command_obeys_the_other_keys(weft: Weft) -> None:
-    def told(**keys: Any) -> str:
-        weft.write("weft.config.json", json.dumps(keys))
-        return weft("eval", "sum(a)", *weft.values(a=A), "--explain", "--device", "auto").stderr
-
-    on_best = told(execution_mode="prefer_gpu")
-    assert "device: cpu:0" in told(execution_mode="prefer_cpu")
-    assert "0 from the disk cache" in told(execution_mode="prefer_cpu", shader_cache=False)
-    weft.write("weft.config.json", '{"execution_mode": "gpu_only"}')
-    weft("eval", "1", "--device", "cpu")
-    if "device: cpu:0" in on_best:
-        assert "gpu_only" in weft.refusal("eval", "1", "--device", "auto", status=3)
-    weft.write("weft.config.json", '{"telemetry_sink": "log", "max_batch_bytes": 4096}')
-    log = weft("eval", "sum(a)", "a=a.npy", "--memory", str(LIMIT)).stderr
-    assert int(log.split("job 'array': ")[1].split()[0]) >= A.nbytes / 4096
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ('{"memory_fill_ration": 0.5}', ["'memory_fill_ration'", "did you mean", "cpu_threads"]),
-        ('{"memory_fill_ratio": 90}', ["'memory_fill_ratio' is 90", "at most 1"]),
-        ('{"execution_mode": "gpu"}', ["'execution_mode'", '"prefer_gpu"']),
-        ('{"vram_override": -1}', ["'vram_override'", "whole number"]),
-        ('{"max_batch_bytes": "1M"}', ["'max_batch_bytes'", "whole number"]),
-        ('{"cpu_threads": 4294967297}', ["'cpu_threads'", "1024"]),
-        ('{"shader_cache": "true"}', ["'shader_cache'", "true or false"]),
-        ('{"telemetry_sink": null}', ["'telemetry_sink'", '"log"']),
-        ('{"cpu_threads": 1, "cpu_threads": 2}', ["'cpu_threads'", "twice"]),
-        ('{"cpu_threads": 1,\n}', ["line 2"]),
-        ("[]", ["object"]),
-        ("[" * 100_000, ["limit"]),
-    ],
-    ids=lambda value: str(value)[:30],
-)
-def test_a_bad_file_is_named_with_its_key(weft: Weft, text: str, words: list[str]) -> None:
-    weft.write("weft.config.json", text)
-    message = weft.refusal("eval", "1")
-    assert all(word in message for word in ["weft.config.json", *words]), message

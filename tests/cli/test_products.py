@@ -1,11 +1,10 @@
 """Matrix products in `weft eval`, beside NumPy."""
 
-import subprocess
 from typing import Any
 
 import numpy as np
 import pytest
-from conftest import PROGRAM, Weft, assert_agrees
+from conftest import Weft, assert_agrees
 
 
 def numbers(shape: tuple[int, ...], dtype: Any = np.float32, seed: int = 0) -> np.ndarray:
@@ -116,16 +115,7 @@ def test_times_are_cached_and_a_damaged_file_is_measured_again(weft: Weft) -> No
 
 
 def test_heavy_compute_comes_back_to_its_start(weft: Weft) -> None:
-    example = PROGRAM.parent / "examples" / "heavy_compute"
-    if not example.exists():
-        pytest.skip("the examples are not built")
-
-    def run(*words: str) -> subprocess.CompletedProcess:
-        options: dict[str, Any] = {"env": weft.environment, "capture_output": True, "text": True}
-        return subprocess.run([example, *words], **options)
-
-    output = run("--size", "20", "--repeats", "3").stdout
+    output = weft.example("heavy_compute", "--size", "20", "--repeats", "3").stdout
     assert "3 products of 20 x 20" in output
     assert 0 < float(output.split()[-1]) < 1e-5
-    refused = run("--size", "0")
-    assert (refused.returncode, "'0'" in refused.stderr) == (2, True)
+    assert "'0'" in weft.example("heavy_compute", "--size", "0", status=2).stderr

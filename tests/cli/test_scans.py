@@ -156,7 +156,9 @@ BOTTLENECK = "(0, inf, 'max(a, b)', 'min(a, b)')"
         ("cumulative_max([-2, -3, 1], include_initial=True)", [-(2**63), -2, -2, 1]),
     ],
 )
-def test_small_examples(weft: Weft, expression: str, expected: Any) -> None:
+def test_small_examples_give_the_expected_values(
+    weft: Weft, expression: str, expected: Any
+) -> None:
     assert_agrees(weft.evaluate(expression), expected)
 
 

@@ -117,14 +117,6 @@ TEST(Peers, KeepTheTimesBeforeACrashAndExplainTheRest) {
   }
 }
 
-TEST(Subprocesses, GiveTheirOutputOrSayWhatWentWrong) {
-  const CommandResult run = run_command({{"sh", "-c", "echo $HOME; exit 4"}, {"HOME=given"}});
-  EXPECT_EQ(run.output, "given\n");
-  EXPECT_EQ(run.failure, "sh exited with status 4");
-  EXPECT_THAT(run_command({{"/no/such/program"}}).failure, HasSubstr("cannot be started"));
-  EXPECT_THAT(run_command({{"sleep", "1000"}, {}, 0.05}).failure, HasSubstr("was stopped"));
-}
-
 TEST(Report, HasATableAndTheConformanceTotals) {
   const TemporaryFolder folder;
   // A bundle is the scripts next to the program; this one's suite is a single case.

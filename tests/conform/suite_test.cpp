@@ -8,7 +8,7 @@
 #include "cli/conform/texture_cases.hpp"
 #include "support/devices.hpp"
 #include "support/errors.hpp"
-#include "weft/notice.hpp"
+#include "support/notices.hpp"
 
 namespace weft::conformance {
 namespace {
@@ -19,7 +19,7 @@ using Suite = test::OnDevice;
 INSTANTIATE_TEST_SUITE_P(On, Suite, test::every_device(), test::device_name);
 
 TEST_P(Suite, Passes) {
-  set_notice_handler([](std::string_view notice) {
+  const test::NoticeScope scope([](std::string_view notice) {
     EXPECT_THAT(std::string(notice), testing::Not(HasSubstr("' is interpreted")));
   });
   int lacked_formats = 0;
@@ -27,7 +27,6 @@ TEST_P(Suite, Passes) {
     if (line.starts_with("FAILED")) ADD_FAILURE() << line;
     lacked_formats += line.starts_with("skipped texture/") ? 1 : 0;
   });
-  set_notice_handler({});
   EXPECT_EQ(totals.failed, 0);
   EXPECT_GT(totals.passed, 300);
   EXPECT_LT(totals.skipped - lacked_formats, 5);

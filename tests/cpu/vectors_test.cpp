@@ -17,6 +17,8 @@
 #include "base/process.hpp"
 #include "compiler/wgsl/front_end.hpp"
 #include "interpreter/interpreter.hpp"
+#include "support/full_run.hpp"
+#include "support/notices.hpp"
 #include "weft/weft.hpp"
 
 namespace weft::cpu {
@@ -177,7 +179,7 @@ INSTANTIATE_TEST_SUITE_P(Lanes, Vectors, testing::Values(4, 8, 16),
 
 TEST_P(Vectors, IndexAsTheInterpreterDoesAndTouchNothingOutsideTheirBuffers) {
   constexpr std::uint32_t element_words[] = {1, 4, 1, 2, 1, 1};
-  const std::uint32_t count = environment("WEFT_FULL_TESTS") ? 300 : 16;
+  const std::uint32_t count = test::is_full_run() ? 300 : 16;
   for (std::uint32_t seed = 1000 * GetParam(); seed < 1000 * GetParam() + count; ++seed) {
     const std::string source = PatternKernel(seed).source();
     const FencedWords found[6], expected[6];
@@ -247,12 +249,11 @@ TEST_F(Cpu, KernelsIgnoreAndKeepTheCallersRoundingMode) {
 
 TEST_F(Cpu, AKernelThatCannotBeVectorisedIsInterpretedWithANotice) {
   std::vector<std::string> notices;
-  set_notice_handler([&](std::string_view message) { notices.emplace_back(message); });
+  const test::NoticeScope scope([&](std::string_view message) { notices.emplace_back(message); });
   const Device device = open_device("cpu");
   const Kernel kernel = device.kernel(R"(
     var<storage, read_write> data: array<array<u32, 5000>, 2>;
     @compute @workgroup_size(1) fn whole() { data[0][4999] = 7; data[1] = data[0]; })");
-  set_notice_handler({});
   EXPECT_THAT(notices, ElementsAre(HasSubstr("kernel 'whole' is interpreted")));
   const auto data = device.buffer<std::uint32_t>(10'000);
   kernel.run({.groups = 1}, {{"data", data}});

@@ -1,7 +1,7 @@
 #include "base/library.hpp"
 #include "device/fake_device.hpp"
 #include "support/errors.hpp"
-#include "weft/notice.hpp"
+#include "support/notices.hpp"
 
 // What only a real GPU can show, or shows quickly.
 
@@ -58,11 +58,10 @@ TEST_P(Gpu, ALongListReplaysAsAGraphWithNewArguments) {
   for (int i = 0; i < 20000; ++i) list.run(add, {.threads = 1}, {{"x", x}, {"amount", 1}});
   list.fill(device.allocate(4), {});
   list.copy(device.allocate(4, {.memory = Memory::readback}), x);
-  set_notice_handler([](std::string_view text) { ADD_FAILURE() << text; });
+  const NoticeScope scope([](std::string_view text) { ADD_FAILURE() << text; });
   list.replay();
   list.replay({{"amount", 2}});
   list.replay({{"x", y}});
-  set_notice_handler({});
   EXPECT_EQ(x.read(), Words{60000});
   EXPECT_EQ(y.read(), Words{40000});
 }

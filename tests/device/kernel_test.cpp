@@ -289,10 +289,8 @@ TEST_P(Kernels, AreProfiledByName) {
 TEST(Numbers, ConvertOnlyWhereTheyFit) {
   const Device device = open_device("cpu");
   const auto out = device.buffer<float>(1);
-  const auto fits = [&](const std::string& type, Number number) {
-    const Kernel reader = reader_of(device, type, "v", "enable f16;");
-    return !fails(invalid, {"'v'", "does not fit " + type},
-                  [&] { reader.run({.groups = 1}, {{"v", number}, {"out", out}}); });
+  const auto pass = [&](const std::string& type, Number number) {
+    reader_of(device, type, "v", "enable f16;").run({.groups = 1}, {{"v", number}, {"out", out}});
   };
   constexpr double infinity = std::numeric_limits<double>::infinity();
   const std::vector<std::tuple<std::string, Number, Number>> last_and_next = {
@@ -308,8 +306,9 @@ TEST(Numbers, ConvertOnlyWhereTheyFit) {
       {"f32", -infinity, -1e300},
       {"f16", 65504, 65520}};
   for (const auto& [type, last, next] : last_and_next) {
-    EXPECT_TRUE(fits(type, last)) << type << " " << last.as_real();
-    EXPECT_FALSE(fits(type, next)) << type << " " << next.as_real();
+    EXPECT_NO_THROW(pass(type, last)) << type << " " << last.as_real();
+    EXPECT_TRUE(fails(invalid, {"'v'", "does not fit " + type}, std::bind_front(pass, type, next)))
+        << type << " " << next.as_real();
   }
 }
 

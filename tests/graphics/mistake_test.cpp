@@ -9,10 +9,6 @@ namespace {
 
 using Words = std::initializer_list<std::string_view>;
 
-testing::AssertionResult refused(Words words, const std::function<void()>& action) {
-  return fails(ErrorCode::invalid_argument, words, action);
-}
-
 class Mistakes : public OnTarget {
  protected:
   void TearDown() override {

@@ -156,7 +156,7 @@ std::span<const std::byte> bytes_of(const T& value) {
 
 Vector colour_of_place(const Hit& hit) { return plus({0.5F, 0.5F, 0.5F}, 0.5F, hit.local); }
 
-TEST_P(WebGpuSamples, TexturedCube) {
+TEST_P(WebGpuSamples, TexturedCubeMatchesARayCast) {
   const Matrix cube = pose(1, 0.6F, 0.5F, 0, 0, -3.6F);
   const Texture greys = device.texture({.width = 3, .height = 2});
   const std::array<std::uint32_t, 6> levels = {255, 60, 200, 120, 230, 30};
@@ -181,7 +181,7 @@ TEST_P(WebGpuSamples, TexturedCube) {
   });
 }
 
-TEST_P(WebGpuSamples, InstancedCube) {
+TEST_P(WebGpuSamples, InstancedCubeMatchesARayCast) {
   std::array<Matrix, 16> cubes{}, seen{};
   for (std::size_t i = 0; i < 16; ++i) {
     const std::size_t row = i / 4;
@@ -200,7 +200,7 @@ TEST_P(WebGpuSamples, InstancedCube) {
   });
 }
 
-TEST_P(WebGpuSamples, Cubemap) {
+TEST_P(WebGpuSamples, CubemapMatchesARayCast) {
   const Matrix turn = pose(1, 0.7F, 0.6F, 0, 0, 0), room = pose(1, 0, 0, 0, 0, 0);
   const Texture sky = device.texture({.depth = 6, .dimension = TextureDimension::cube});
   sky.write(std::vector<std::uint32_t>{0xff, 0x33, 0xff00, 0x3300, 0xff0000, 0x330000});
@@ -219,7 +219,7 @@ TEST_P(WebGpuSamples, Cubemap) {
   });
 }
 
-TEST_P(WebGpuSamples, ShadowMapping) {
+TEST_P(WebGpuSamples, ShadowMappingMatchesARayCast) {
   const std::array cubes = {pose(3, 0.1F, 0.1F, 0, 0, -9), pose(0.5F, 0.5F, 0.4F, -0.5F, 0.4F, -4)};
   // The light's rays are parallel, and its depth falls towards it.
   const Matrix light =

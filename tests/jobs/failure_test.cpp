@@ -2,7 +2,7 @@
 
 #include "jobs/fixture.hpp"
 #include "support/errors.hpp"
-#include "weft/notice.hpp"
+#include "support/notices.hpp"
 
 namespace weft::test {
 namespace {
@@ -115,7 +115,7 @@ TEST_F(Jobs, AKernelThatNeedsWhatTheGpuLacksRunsOnTheCpuAndSaysSo) {
   info.features.f64 = false;
   config.devices[0] = detail::adopt_device(info, std::make_unique<RiggedDriver>(rig));
   std::vector<std::string> notices;
-  set_notice_handler([&](std::string_view notice) { notices.emplace_back(notice); });
+  const NoticeScope scope([&](std::string_view notice) { notices.emplace_back(notice); });
   const auto report = Executor(config).map<double>({R"(
     var<storage, read> input: array<f64>;
     var<storage, read_write> output: array<f64>;
@@ -123,7 +123,6 @@ TEST_F(Jobs, AKernelThatNeedsWhatTheGpuLacksRunsOnTheCpuAndSaysSo) {
       if id.x < arrayLength(&output) { output[id.x] = input[id.x] + 1; }
     })"},
                                                    std::vector{0x1p-40});
-  set_notice_handler({});
   EXPECT_EQ(report.outputs, std::vector{1 + 0x1p-40});
   EXPECT_THAT(notices, testing::Contains(HasSubstr("without rig:0: kernel 'main' needs f64")));
 }
@@ -144,21 +143,19 @@ TEST_F(Jobs, MistakesAreNamed) {
     Words decode(const BatchResult& /*result*/) const override { return {}; }
   };
   const Executor executor(config);
-  const auto refused = [](std::string_view words, const std::function<void()>& action) {
-    return fails(ErrorCode::invalid_argument, {words}, action);
-  };
   Words words(10), fewer(9);
-  EXPECT_TRUE(refused("decode gave 0 outputs", [&] { run(Short(10)); }));
-  EXPECT_TRUE(refused("'input'", [&] { executor.map<float>({triple_source}, std::vector{1.0F}); }));
-  EXPECT_TRUE(refused("output 9", [&] { executor.map_into({triple_source}, words, fewer); }));
-  EXPECT_TRUE(refused("overlap", [&] {
+  EXPECT_TRUE(refused({"decode gave 0 outputs"}, [&] { run(Short(10)); }));
+  EXPECT_TRUE(
+      refused({"'input'"}, [&] { executor.map<float>({triple_source}, std::vector{1.0F}); }));
+  EXPECT_TRUE(refused({"output 9"}, [&] { executor.map_into({triple_source}, words, fewer); }));
+  EXPECT_TRUE(refused({"overlap"}, [&] {
     executor.map_into({triple_source}, std::span(words).first(9), std::span(words).last(9));
   }));
-  EXPECT_TRUE(refused("is an input", [&] {
+  EXPECT_TRUE(refused({"is an input"}, [&] {
     executor.map<std::uint32_t>({.source = triple_source, .input = "output", .output = "input"},
                                 words);
   }));
-  EXPECT_TRUE(refused("'cpu_threads'", [] { Executor({.cpu_threads = 0}); }));
+  EXPECT_TRUE(refused({"'cpu_threads'"}, [] { Executor({.cpu_threads = 0}); }));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "jobs/fixture.hpp"
-#include "weft/notice.hpp"
+#include "support/notices.hpp"
 
 namespace weft::test {
 namespace {
@@ -73,21 +73,27 @@ TEST_F(Jobs, TheModeAndTheBoundsOfABatchDecideThePath) {
 }
 
 TEST_F(Jobs, TheCpusThreadsAreBounded) {
-  const auto threads = [&](const std::string& keys) {
+  // Each batch waits, for a long while, until `expected` threads have come.
+  const auto threads = [&](const std::string& keys, std::size_t expected) {
     configure(R"({"execution_mode": "prefer_cpu", "max_batch_bytes": 80, )" + keys + "}");
     std::mutex mutex;
     std::set<std::thread::id> seen;
     Triple job(400);
-    job.in_cpp = [&](BatchSpan) {
-      std::this_thread::sleep_for(2ms);
+    const auto deadline = std::chrono::steady_clock::now() + 20s;
+    const auto arrive = [&] {
       const std::lock_guard lock(mutex);
       seen.insert(std::this_thread::get_id());
+      return seen.size() >= expected || std::chrono::steady_clock::now() > deadline;
+    };
+    job.in_cpp = [&](BatchSpan) {
+      do std::this_thread::sleep_for(2ms);
+      while (!arrive());
     };
     run(job);
     return seen.size();
   };
-  EXPECT_EQ(threads(R"("cpu_threads": 3)"), 3U);
-  EXPECT_EQ(threads(R"("cpu_threads": 3, "parallel_fallback": false)"), 1U);
+  EXPECT_EQ(threads(R"("cpu_threads": 3)", 3), 3U);
+  EXPECT_EQ(threads(R"("cpu_threads": 3, "parallel_fallback": false)", 1), 1U);
 }
 
 TEST_F(Jobs, TheShaderKeysDecideHowKernelsAreBuilt) {
@@ -112,7 +118,7 @@ TEST_F(Jobs, TheShaderKeysDecideHowKernelsAreBuilt) {
 
 TEST_F(Jobs, TheTelemetryKeysDecideWhatIsTold) {
   std::string log;
-  set_notice_handler([&](std::string_view text) { log += text; });
+  const NoticeScope scope([&](std::string_view text) { log += text; });
   const auto told = [&](const std::string& keys) {
     configure(R"({"execution_mode": "gpu_only", )" + keys + "}");
     log.clear();
@@ -124,7 +130,6 @@ TEST_F(Jobs, TheTelemetryKeysDecideWhatIsTold) {
   EXPECT_EQ(log, "");
   EXPECT_EQ(told(R"("enable_telemetry": false)"), 0U);
   EXPECT_EQ(log, "");
-  set_notice_handler({});
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/format.hpp"
+#include "support/full_run.hpp"
 
 namespace weft::test {
 namespace {
@@ -29,11 +30,6 @@ Wide exponent_of(Wide x, Wide /*unused*/) {
 }
 
 Wide fraction_of(Wide x, Wide y) { return scaled(x, -exponent_of(x, y)); }
-
-bool is_full_run() {
-  const char* full = std::getenv("WEFT_FULL_TESTS");
-  return full != nullptr && std::string_view(full) == "1";
-}
 
 template <class T>
 class Arguments {

@@ -29,15 +29,15 @@ CommandResult on_ranks(const std::string& test) {
 }
 
 TEST(Mpi, RanksShareJobsAndSurviveEachOthersFailures) {
-  const CommandResult result = on_ranks("Work");
+  const CommandResult result = on_ranks("ShareAndRescueWork");
   EXPECT_EQ(result.failure, "") << result.output;
   EXPECT_THAT(result.output, HasSubstr("[  PASSED  ] 1 test"));
 }
 
 TEST(Mpi, ARankThatDiesEndsTheProgramWithNoResult) {
-  const CommandResult result = on_ranks("Death");
+  const CommandResult result = on_ranks("DieTogether");
   EXPECT_THAT(result.failure, HasSubstr("status"));
-  EXPECT_THAT(result.output, HasSubstr("DISABLED_OnRanks.Death"));
+  EXPECT_THAT(result.output, HasSubstr("DISABLED_OnRanks.DieTogether"));
   EXPECT_THAT(result.output, testing::Not(HasSubstr("finished")));
 }
 
@@ -49,7 +49,7 @@ std::uint64_t items_of(const JobSummary& summary, int rank) {
   return items;
 }
 
-TEST(DISABLED_OnRanks, Work) {
+TEST(DISABLED_OnRanks, ShareAndRescueWork) {
   const mpi::World world;
   const bool leads = world.rank() == 0;
   const auto expected = [&](std::size_t count) { return leads ? tripled(count) : Words(); };
@@ -89,7 +89,7 @@ TEST(DISABLED_OnRanks, Work) {
                     [&] { world.execute(cpu, Triple(world.rank())); }));
 }
 
-TEST(DISABLED_OnRanks, Death) {
+TEST(DISABLED_OnRanks, DieTogether) {
   const mpi::World world;
   Triple job(100'000);
   job.in_cpp = [&](BatchSpan span) {

@@ -19,7 +19,9 @@ def test_a_page_runs(page, prefix, tmp_path):
 
 
 @pytest.mark.parametrize("snippet", [s for s in SNIPPETS if s.needs], ids=str)
-def test_a_block_that_needs_more_has_run(snippet, prefix, tmp_path):
+def test_a_block_lacks_no_required_device_and_is_skipped_visibly_for_any_other(
+    snippet, prefix, tmp_path
+):
     lacking = set(Reader(tmp_path, environment_of(prefix)).lacks(snippet))
     assert not lacking & set(os.environ.get("WEFT_REQUIRE_DEVICES", "").split(","))
     if lacking:

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "support/full_run.hpp"
 #include "weft/device.hpp"
 #include "weft/error.hpp"
 
@@ -71,7 +72,7 @@ inline auto gpu_devices() { return testing::Values("cuda", "vulkan_gpu"); }
 /// Those, and in the full tests the CPU, which takes minutes.
 inline auto large_devices() {
   std::vector<std::string> usual{"cuda", "vulkan_gpu"};
-  if (std::getenv("WEFT_FULL_TESTS") == nullptr) return testing::ValuesIn(usual);
+  if (!is_full_run()) return testing::ValuesIn(usual);
   usual.emplace_back("cpu");
   return devices_or_named(usual);
 }

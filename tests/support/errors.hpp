@@ -27,4 +27,10 @@ inline testing::AssertionResult fails(ErrorCode code, std::initializer_list<std:
   return testing::AssertionFailure() << "nothing was thrown";
 }
 
+/// Whether `action` is refused as an invalid argument, in a message that holds each of `words`.
+inline testing::AssertionResult refused(std::initializer_list<std::string_view> words,
+                                        const std::function<void()>& action) {
+  return fails(ErrorCode::invalid_argument, words, action);
+}
+
 }  // namespace weft::test
