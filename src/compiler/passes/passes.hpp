@@ -44,8 +44,8 @@ void require_declared(const ir::Module& module, const std::string& name);
 /// dispatch's first workgroup, then the size of the whole grid in workgroups.
 void offset_grid(ir::Module& module);
 
-/// Writes out each loop that asks to be unrolled, if a counter alone decides its trips and they are
-/// few.
+/// Writes out each short `for` that asks to be unrolled, compares and steps its counter by
+/// constants, and has no `break` or `continue`.
 void unroll_loops(ir::Module& module);
 
 /// Computes each pure value once, folds constants, and replaces a load of a scalar variable with
