@@ -29,6 +29,7 @@ constexpr const char* expressions[] = {
     "m @ m", "astype(m, f16) @ astype(m, f16).T", "s.T @ s", "m @ m[0]", "relu(m @ m + 1)",
     "matmul(m, m, semiring='tropical')", "matmul(m, m, semiring='log')",
     "sum(v)", "sum(m, axis=0)", "max(m, axis=1)", "argmax(v)", "logsumexp(m, axis=1)",
+    "sum(s, axis=1)", "sort(v[:10000])",
     "softmax(m, axis=1)", "m.T + m", "histogram(v, 64, (0, 1))[0]", "add_at(v, i, 1)",
     "sum(fft(v) * 2)", "fft(v[:1009])", "fft(v[:100003])", "rfft(v)", "irfft(rfft(m))",
     "exp(fft(m))", "convolve(v, k)",
@@ -113,11 +114,12 @@ TEST_P(HipCompiles, TheRestOfTheLibrary) {
   for (const auto& [key, kernel] : detail::Access::state(device)->kernels) {
     sources += kernel->source();
   }
-  // These are for matrix units, which HIP does not use, or for processors.
-  const std::set<std::string_view> unused = {"fft_lanes.wgsl",          "fft_lanes_stage.wgsl",
-                                             "product_copies.wgsl",     "product_pack.wgsl",
-                                             "product_panels.wgsl",     "product_subgroups.wgsl",
-                                             "product_workgroups.wgsl", "shares_blocked.wgsl"};
+  // These are for matrix units, which HIP does not use, for CUDA's shuffles, or for processors.
+  const std::set<std::string_view> unused = {
+      "fft_lanes.wgsl",         "fft_lanes_stage.wgsl",    "lane_shuffles.wgsl",
+      "lane_tree_scalar.wgsl",  "product_copies.wgsl",     "product_pack.wgsl",
+      "product_panels.wgsl",    "product_registers.wgsl",  "product_ring.wgsl",
+      "product_subgroups.wgsl", "product_workgroups.wgsl", "shares_blocked.wgsl"};
   for (const EmbeddedFile& file : arrays::kernel_files()) {
     // Some files are rewritten for their types, but not the start of their opening comment.
     EXPECT_EQ(sources.find(file.text.substr(0, 40)) == std::string::npos,
