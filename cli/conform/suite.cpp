@@ -51,7 +51,10 @@ Totals run_cases(const Device& device, std::span<const Case> cases, std::string_
 
   // Most of the time goes to compiling kernels, which threads can share.
   std::atomic<std::size_t> next = 0;
-  std::vector<std::jthread> threads(std::min(host_threads(), 16U));
+  // The languages' cases fork, and ThreadSanitizer leaves a child the locks that other threads
+  // hold.
+  const bool forks = !cases.empty() && cases[0].name.starts_with("language/");
+  std::vector<std::jthread> threads(forks ? 1 : std::min(host_threads(), 16U));
   for (std::jthread& thread : threads) {
     thread = std::jthread([&] {
       for (std::size_t i = next++; i < cases.size(); i = next++) {
