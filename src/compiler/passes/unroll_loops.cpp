@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "compiler/ir/branches.hpp"
 #include "compiler/ir/tiles.hpp"
 #include "compiler/passes/passes.hpp"
 #include "compiler/passes/rewrite.hpp"
@@ -39,8 +40,6 @@ struct Step {
   }
 };
 
-bool only_breaks(const Block& block) { return block.size() == 1 && block[0]->op == Op::break_; }
-
 // Whether `nodes` have a `continue` of the loop around them, or with `breaks` a `break`.
 bool jumps(std::span<Node* const> nodes, bool breaks) {
   return std::ranges::any_of(nodes, [&](const Node* node) {
@@ -57,9 +56,7 @@ std::optional<std::size_t> only_exit(const Block& body, const Node* condition) {
   const std::size_t place = negates ? 3 : 2;
   if (place == body.size()) return std::nullopt;
   const Node& test = *body[place];
-  const bool is_exit = test.op == Op::if_ && test.operands[0] == body[place - 1] &&
-                       only_breaks(test.blocks[negates ? 0 : 1]) &&
-                       test.blocks[negates ? 1 : 0].empty();
+  const bool is_exit = only_breaks(test, negates ? 0 : 1) && test.operands[0] == body[place - 1];
   if (!is_exit || jumps(std::span(body).subspan(place + 1), true)) return std::nullopt;
   return place;
 }
@@ -111,8 +108,7 @@ class Unroller {
     const std::optional<Step> test = Step::starting(loop.blocks[0]);
     if (!test) return false;
     const std::optional<std::uint32_t> count = trips(*test, loop.blocks[1], home);
-    const std::optional<std::size_t> exit =
-        count ? only_exit(loop.blocks[0], test->result) : std::nullopt;
+    const std::optional<std::size_t> exit = only_exit(loop.blocks[0], test->result);
     if (!count || !exit) return false;
 
     Block trip = loop.blocks[0];

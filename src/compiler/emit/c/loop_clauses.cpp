@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "compiler/ir/branches.hpp"
+
 namespace weft::emit {
 
 using namespace ir;
@@ -19,11 +21,6 @@ bool only_computes(const Node* node) {
   return node->guard == nullptr && space != Space::workgroup && space != Space::storage;
 }
 
-bool only_breaks(const Node& branch, std::size_t side) {
-  const Block& taken = branch.blocks[side];
-  return taken.size() == 1 && taken[0]->op == Op::break_ && branch.blocks[1 - side].empty();
-}
-
 }  // namespace
 
 std::optional<LoopTest> find_loop_test(const Node& loop) {
@@ -31,7 +28,7 @@ std::optional<LoopTest> find_loop_test(const Node& loop) {
   const auto place = std::ranges::find_if_not(body, only_computes);
   if (place == body.end() || place - body.begin() > most_steps) return std::nullopt;
   const Node& branch = **place;
-  if (branch.op != Op::if_ || !(only_breaks(branch, 0) || only_breaks(branch, 1))) {
+  if (!only_breaks(branch, 0) && !only_breaks(branch, 1)) {
     return std::nullopt;
   }
   LoopTest test{.steps = {body.begin(), place},

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/format.hpp"
+#include "compiler/ir/branches.hpp"
 #include "compiler/ir/scalar_ops.hpp"
 #include "compiler/ir/tiles.hpp"
 
@@ -20,11 +21,6 @@ bool breaks(const Node* node) {
   if (node->op != Op::if_) return node->op == Op::break_;
   return std::ranges::any_of(node->blocks[0], breaks) ||
          std::ranges::any_of(node->blocks[1], breaks);
-}
-
-bool is_break_if(const Node& node) {
-  return node.op == Op::if_ && node.blocks[0].size() == 1 && node.blocks[1].empty() &&
-         node.blocks[0][0]->op == Op::break_;
 }
 
 }  // namespace
@@ -138,7 +134,7 @@ void Flow::write_loop(const Node& node) {
 // SPIR-V lets only the last branch of a continuing block leave the loop. Any other break leaves a
 // switch that is put around the block, and sets a flag for that branch.
 void Flow::write_continuing(const Block& block, Id header, Target& after) {
-  const bool ends_in_test = !block.empty() && is_break_if(*block.back());
+  const bool ends_in_test = !block.empty() && only_breaks(*block.back(), 0);
   const auto rest = std::span(block).first(block.size() - (ends_in_test ? 1 : 0));
   Id leaves = 0;
   if (std::ranges::none_of(rest, breaks)) {
